@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(Skulk VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(core)
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(clients/cli)
+
+option(SKULK_BUILD_TESTS "Build the tests and benchmarks" ON)
+if(SKULK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+// Runs a planned analysis. The result depends on neither the threads nor the vectors used.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <string>
+#include <vector>
+
+#include "core/analysis/plan.h"
+#include "core/analysis/survival.h"
+
+namespace skulk {
+
+struct Outcome {
+  Strategy strategy;
+  std::vector<uint32_t> survivors;  // Per step.
+  SurvivalPlane survival;           // Zero where there is no start.
+};
+
+struct AnalysisWarning {
+  enum class Code { kCoarseGrid, kSealedOff, kNoStarts };
+
+  Code code;
+  std::string message;
+};
+
+struct AnalysisResult {
+  int64_t cells = 0;
+  int64_t starts = 0;
+  std::vector<int64_t> hidden_cells;  // Per step, starts or not.
+  std::vector<Outcome> outcomes;      // In the plan's order.
+  std::vector<AnalysisWarning> warnings;
+};
+
+absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
+                                           const Context& context = {});
+
+}  // namespace skulk

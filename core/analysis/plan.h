@@ -1,0 +1,54 @@
+// Checking an analysis, and sizing it, before anything large is allocated.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/base/limits.h"
+#include "core/grid/board.h"
+#include "core/sight/timeline.h"
+
+namespace skulk {
+
+enum class Strategy { kStandStill, kOptimal };
+
+// Each is absent, given outright, or the name of one of the level's features.
+struct StartFilter {
+  std::variant<std::monostate, std::vector<Polygon>, std::string> region;
+  std::variant<std::monostate, Point, std::string> reachable_from;
+};
+
+struct AnalysisSpec {
+  Scenario scenario;
+  Body body;
+  double speed = 0;                 // The hider's, in units a second.
+  std::optional<double> cell_size;  // A third of the reach unless given.
+  std::vector<Strategy> strategies;
+  StartFilter starts;
+};
+
+// It must not outlive the level.
+struct AnalysisPlan {
+  Timeline timeline;
+  Body body;
+  double reach = 0;
+  Grid grid;
+  std::vector<Cell> offsets;
+  std::vector<Strategy> strategies;
+  std::unique_ptr<const Level> start_region;  // As a floor of its own; null if there is none.
+  std::optional<Point> reachable_from;
+  int64_t bytes = 0;  // An upper estimate of what running it needs.
+};
+
+// An error's message begins with the field at fault, as the API names it.
+absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec& spec,
+                                          const Budgets& budgets, const Context& context = {});
+
+absl::Status CheckMemory(int64_t bytes, const Budgets& budgets);
+
+}  // namespace skulk

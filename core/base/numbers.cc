@@ -1,0 +1,46 @@
+#include "core/base/numbers.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "core/base/limits.h"
+#include "core/base/status.h"
+
+namespace skulk {
+namespace {
+
+double RoundToDigits(double value, int digits) {
+  const std::string text = fmt::format("{:.{}g}", value, digits);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+}  // namespace
+
+absl::Status CheckFinite(std::string_view field, double value) {
+  if (std::abs(value) <= kMaxMagnitude) return absl::OkStatus();
+  return InvalidArgument("{}: got {}; give a finite number within +/-{:g}", field, value,
+                         kMaxMagnitude);
+}
+
+absl::Status CheckPositive(std::string_view field, double value) {
+  if (value <= 0) return InvalidArgument("{}: got {}; give a number above zero", field, value);
+  return CheckFinite(field, value);
+}
+
+absl::Status CheckNotNegative(std::string_view field, double value) {
+  if (value < 0) return InvalidArgument("{}: got {}; give zero or more", field, value);
+  return CheckFinite(field, value);
+}
+
+double TidyProduct(double a, double b) { return RoundToDigits(a * b, 15); }
+
+double RoundDownToNice(double value) {
+  const double power = std::pow(10.0, std::floor(std::log10(value)));
+  for (const double factor : {5.0, 2.0}) {
+    if (factor * power <= value) return RoundToDigits(factor * power, 1);
+  }
+  return RoundToDigits(power, 1);
+}
+
+}  // namespace skulk

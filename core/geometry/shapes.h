@@ -1,0 +1,104 @@
+// Plain shapes in a level's plane, and arithmetic on them in doubles. For exact answers see
+// predicates.h.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <compare>
+#include <limits>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace skulk {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  friend auto operator<=>(const Point&, const Point&) = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Point& point) {
+    return Hash::combine(std::move(hash), point.x, point.y);
+  }
+};
+
+inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+inline Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
+inline Point operator/(Point a, double divisor) { return {a.x / divisor, a.y / divisor}; }
+inline double Dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
+inline double Cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
+inline double SquaredLength(Point a) { return Dot(a, a); }
+inline double Length(Point a) { return std::sqrt(SquaredLength(a)); }
+inline double Distance(Point a, Point b) { return Length(b - a); }
+
+// "(x, y)", with the digits needed to read back the same doubles.
+std::string ToString(Point point);
+
+// Angles are in degrees from +x towards +y. Multiples of 45 give exact axes and diagonals.
+Point DirectionOf(double degrees);
+double DegreesOf(Point direction);
+
+struct Segment {
+  Point from;
+  Point to;
+
+  Point Direction() const { return to - from; }
+  friend auto operator<=>(const Segment&, const Segment&) = default;
+};
+
+inline Point NearestPoint(const Segment& segment, Point point) {
+  const Point along = segment.Direction();
+  const double projected = Dot(point - segment.from, along);
+  if (projected <= 0) return segment.from;
+  if (projected >= SquaredLength(along)) return segment.to;
+  return segment.from + along * (projected / SquaredLength(along));
+}
+
+inline double SquaredDistance(const Segment& segment, Point point) {
+  return SquaredLength(point - NearestPoint(segment, point));
+}
+
+struct Box {
+  Point min = {kInfinity, kInfinity};
+  Point max = {-kInfinity, -kInfinity};
+
+  void Add(Point point) {
+    min = {std::min(min.x, point.x), std::min(min.y, point.y)};
+    max = {std::max(max.x, point.x), std::max(max.y, point.y)};
+  }
+  bool IsEmpty() const { return min.x > max.x; }
+  double Width() const { return max.x - min.x; }
+  double Height() const { return max.y - min.y; }
+  double Diagonal() const { return Distance(min, max); }
+  // The largest absolute coordinate, which sets how coarsely doubles round in the box.
+  double Magnitude() const { return std::max({-min.x, -min.y, max.x, max.y}); }
+  bool Contains(Point point) const {
+    return min.x <= point.x && point.x <= max.x && min.y <= point.y && point.y <= max.y;
+  }
+  Point Clamp(Point point) const {
+    return {std::clamp(point.x, min.x, max.x), std::clamp(point.y, min.y, max.y)};
+  }
+};
+
+using Polyline = std::vector<Point>;
+// Closed: the last point joins the first.
+using Ring = std::vector<Point>;
+
+struct Polygon {
+  Ring outline;
+  std::vector<Ring> holes;
+};
+
+Ring CornersOf(const Box& box);
+// Positive when the ring turns from +x towards +y.
+double SignedArea(std::span<const Point> ring);
+double Area(const Polygon& polygon);
+void AppendEdges(std::span<const Point> ring, std::vector<Segment>& edges);
+
+}  // namespace skulk

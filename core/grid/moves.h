@@ -1,0 +1,43 @@
+// Which straight moves between cells are legal.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <span>
+#include <vector>
+
+#include "core/base/context.h"
+#include "core/grid/cell_set.h"
+
+namespace skulk {
+
+// The offsets no longer than `reach` that fit in the grid, shortest first: the first is staying.
+// A reach of more than kMaxReachInCells is refused.
+absl::StatusOr<std::vector<Cell>> MoveOffsets(const Grid& grid, double reach);
+
+// The share of `reach` that a run of such moves covers in its slowest direction.
+double SlowestShare(double cell_size, double reach);
+
+class Moves {
+ public:
+  // A move between two of `cells` is legal unless it comes within `radius` of a barrier.
+  static absl::StatusOr<Moves> Find(const CellSet& cells, std::span<const Cell> offsets,
+                                    std::span<const Segment> barriers, double radius,
+                                    const Context& context);
+
+  // Per offset, the cells of a tile that may take it; null if barriers stop no move from the tile.
+  // Says nothing of moves that begin or end outside the cells.
+  const Tile* LegalFrom(int tile) const {
+    return legal_[tile].empty() ? nullptr : legal_[tile].data();
+  }
+
+  bool IsLegal(const Grid& grid, Cell from, size_t offset) const {
+    const Tile* legal = LegalFrom(grid.TileOf(from));
+    return legal == nullptr || legal[offset].Contains(from);
+  }
+
+ private:
+  std::vector<std::vector<Tile>> legal_;
+};
+
+}  // namespace skulk

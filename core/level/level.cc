@@ -1,0 +1,92 @@
+#include "core/level/level.h"
+
+#include "core/base/status.h"
+#include "core/level/scene.h"
+
+namespace skulk {
+namespace {
+
+constexpr double kLeastSize = 1e-9;
+
+Box BoundsOfOpenFloor(const Layout& layout) {
+  Box bounds;
+  for (uint32_t edge = 0; edge < layout.mesh.EdgeCount(); ++edge) {
+    if (!(layout.PileOn(Mesh::TriangleOf(edge)).fixed & kWall)) bounds.Add(layout.mesh.From(edge));
+  }
+  return bounds;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<const Level>> Level::Compile(LevelDefinition definition,
+                                                            const Budgets& budgets,
+                                                            const Context& context) {
+  SKULK_RETURN_IF_ERROR(Validate(definition));
+  if (BoundsOf(definition).Diagonal() < kLeastSize) {
+    return InvalidArgument("floors: the floor has no area to speak of; give one over {:g} across",
+                           kLeastSize);
+  }
+  Notes notes;
+  SKULK_ASSIGN_OR_RETURN(Layout layout, BuildLayout(definition, budgets.crossings, context, notes));
+  return std::unique_ptr<const Level>(
+      new Level(std::move(definition), std::move(layout), std::move(notes)));
+}
+
+Level::Level(LevelDefinition definition, Layout layout, Notes notes)
+    : definition_(std::move(definition)),
+      layout_(std::move(layout)),
+      notes_(std::move(notes)),
+      bounds_(BoundsOfOpenFloor(layout_)),
+      locator_(layout_.mesh, bounds_) {
+  NoteFeaturesInWalls();
+  FindParts();
+}
+
+void Level::FindParts() {
+  parts_ = FindComponents(
+      mesh(), [&](uint32_t triangle) { return !(layout_.PileOn(triangle).fixed & kStopsMovement); },
+      [&](uint32_t edge) { return !(layout_.PileAlong(edge).fixed & kStopsMovement); });
+  if (parts_.count == 0) return;
+  std::vector<double> areas(parts_.count);
+  std::vector<Point> places(parts_.count);
+  for (uint32_t triangle = 0; triangle < mesh().TriangleCount(); ++triangle) {
+    if (const uint32_t part = parts_.of_triangle[triangle]; part != kNone) {
+      areas[part] += mesh().Area(triangle);
+      places[part] = mesh().Centroid(triangle);
+    }
+  }
+  largest_part_ = std::ranges::max_element(areas) - areas.begin();
+  for (uint32_t part = 0; part < parts_.count; ++part) {
+    if (part == largest_part_) continue;
+    notes_.Add(NoteCode::kSealedOff, places[part],
+               "floors: an area of {:.6g} is sealed off from the largest part of the floor",
+               areas[part]);
+  }
+}
+
+void Level::NoteFeaturesInWalls() {
+  const Scene scene(*this);
+  for (const auto& [name, point] : definition_.points) {
+    if (scene.IsOpen(point)) continue;
+    notes_.Add(NoteCode::kInsideWall, point, "points[{}]: is inside a wall", Quoted(name));
+  }
+  for (const auto& [name, route] : definition_.routes) {
+    for (size_t i = 0; i < route.size(); ++i) {
+      if (scene.IsOpen(route[i])) continue;
+      notes_.Add(NoteCode::kInsideWall, route[i], "routes[{}][{}]: is inside a wall", Quoted(name),
+                 i);
+      break;
+    }
+  }
+}
+
+size_t Level::Bytes() const {
+  const size_t indices =
+      layout_.triangle_piles.size() + layout_.edge_piles.size() + parts_.of_triangle.size();
+  return VertexCount(definition_) * sizeof(Point) + definition_.barriers.size() * sizeof(Barrier) +
+         mesh().Bytes() + locator_.Bytes() + indices * sizeof(uint32_t) +
+         layout_.piles.size() * sizeof(Pile) +
+         (notes_.repairs.size() + notes_.warnings.size()) * 2 * sizeof(Note);
+}
+
+}  // namespace skulk

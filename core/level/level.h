@@ -1,0 +1,54 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+
+#include "core/base/context.h"
+#include "core/base/limits.h"
+#include "core/geometry/locator.h"
+#include "core/level/definition.h"
+#include "core/level/layout.h"
+#include "core/level/notes.h"
+
+namespace skulk {
+
+// A repaired and triangulated level. It never changes, so any number of threads may share it.
+class Level {
+ public:
+  // An error's message begins with the definition's field at fault.
+  static absl::StatusOr<std::unique_ptr<const Level>> Compile(LevelDefinition definition,
+                                                              const Budgets& budgets = {},
+                                                              const Context& context = {});
+
+  Level(const Level&) = delete;
+  Level& operator=(const Level&) = delete;
+
+  const LevelDefinition& definition() const { return definition_; }
+  const Layout& layout() const { return layout_; }
+  const Mesh& mesh() const { return layout_.mesh; }
+  const Locator& locator() const { return locator_; }
+  const Notes& notes() const { return notes_; }
+  // Of the floor outside the fixed walls. The level's size is this box's diagonal.
+  const Box& bounds() const { return bounds_; }
+  // The parts of the floor that no walk joins, even with every switchable barrier off.
+  const Components& parts() const { return parts_; }
+  uint32_t largest_part() const { return largest_part_; }
+
+  size_t Bytes() const;
+
+ private:
+  Level(LevelDefinition definition, Layout layout, Notes notes);
+  void FindParts();
+  void NoteFeaturesInWalls();
+
+  LevelDefinition definition_;
+  Layout layout_;
+  Notes notes_;
+  Box bounds_;
+  Locator locator_;
+  Components parts_;
+  uint32_t largest_part_ = kNone;
+};
+
+}  // namespace skulk

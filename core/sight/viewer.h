@@ -1,0 +1,82 @@
+// Exact sight from a point, by expanding a window of directions from cell to cell.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/geometry/predicates.h"
+#include "core/level/scene.h"
+#include "core/sight/sight_map.h"
+
+namespace skulk {
+
+// What is seen between two rays from the eye, less than a half turn apart, up to one side of a
+// cell. All three are corners of the sight map; the rays pass through theirs.
+struct Wedge {
+  uint32_t right;
+  uint32_t left;
+  uint32_t wall;
+};
+
+// Answers for one scene and one stance of the hiders. Seen means within the closed, regularised
+// visibility polygon: a line that grazes one corner sees past it, and none passes where two walls
+// touch. An eye on a wall sees into every open side; one inside a wall sees nothing.
+//
+// It keeps its buffers between calls, so each thread needs its own. A span that it returns lasts
+// until the next call.
+class Viewer {
+ public:
+  Viewer(const SightMap& map, const Scene& scene, Stance stance);
+
+  const SightMap& map() const { return map_; }
+  const Scene& scene() const { return scene_; }
+
+  // The wedges in order around the eye, turning left. Those that pass `range` may end at any side
+  // beyond it.
+  std::span<const Wedge> Expand(Point eye, double range = kInfinity);
+
+  // The visibility polygon of an all-round eye, turning left. Empty if the eye is on a wall or in
+  // one, where a View is needed.
+  std::span<const Point> Outline(Point eye);
+
+  bool HasLineOfSight(Point eye, Point target);
+
+ private:
+  struct Window {
+    uint32_t right;  // The expansion resumes at the side that leaves this corner.
+    uint32_t left;
+  };
+
+  // Sets `seeds_` to the sides that face the eye in the cells that it touches.
+  void FindSeeds(Point eye);
+  void FindSeedsOnEdge(Point eye);
+  bool IsPassable(const SightMap::Corner& side) const;
+  template <bool kHasRange>
+  std::span<const Wedge> ExpandSeeds(Point eye, double range);
+  bool Reaches(const Segment& line, uint32_t side, int hair) const;
+
+  const SightMap& map_;
+  const Scene& scene_;
+  Stance stance_;
+  double doubt_;  // No cross product of two vectors within the level is off by more.
+  std::vector<uint32_t> seeds_;
+  bool is_surrounded_ = false;  // Whether the seeds go all round the eye.
+  std::vector<Window> windows_;
+  std::vector<Wedge> wedges_;
+  std::vector<Point> outline_;
+};
+
+// Where `ray`, a direction from `eye`, meets the line of `wall`. The result is off by at most 1e-11
+// of the level's size, and is exactly `wall.from` if the ray runs from the eye to that point.
+inline Point Hit(Point eye, const Segment& ray, const Segment& wall) {
+  const Point direction = ray.Direction();
+  const Point along = wall.Direction();
+  const double sine = Cross(along, direction);
+  if (sine * sine <= 1e-8 * SquaredLength(along) * SquaredLength(direction)) [[unlikely]] {
+    return RoundedIntersection(wall, eye, ray);
+  }
+  return wall.from + along * (Cross(eye - wall.from, direction) / sine);
+}
+
+}  // namespace skulk
