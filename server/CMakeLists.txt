@@ -1,0 +1,40 @@
+add_compile_definitions(SKULK_VERSION="${PROJECT_VERSION}")
+
+skulk_library(store
+  SOURCES store/file_lock.cc store/packing.cc store/sqlite.cc store/sqlite_schema.cc
+          store/sqlite_store.cc
+  PUBLIC skulk_base absl::time
+  PRIVATE absl::cleanup SQLite::SQLite3 PkgConfig::zstd)
+
+skulk_library(telemetry
+  SOURCES telemetry/log.cc telemetry/metrics.cc
+  PUBLIC skulk_store prometheus-cpp::core
+  PRIVATE skulk_engine_version gRPC::gpr nlohmann_json::nlohmann_json protobuf::libprotobuf
+          spdlog::spdlog)
+
+skulk_library(convert
+  SOURCES convert/analysis.cc convert/level.cc convert/scenario.cc convert/shapes.cc
+  PUBLIC skulk_analysis skulk_proto
+  PRIVATE skulk_engine_version)
+
+skulk_library(levels
+  SOURCES levels/level_cache.cc levels/level_library.cc
+  PUBLIC skulk_convert skulk_telemetry)
+
+skulk_library(jobs
+  SOURCES jobs/analysis_job.cc jobs/worker_pool.cc
+  PUBLIC skulk_levels)
+
+skulk_library(report
+  SOURCES report/heat_map.cc report/level_painter.cc report/picture.cc
+  PUBLIC skulk_analysis PkgConfig::cairo)
+
+skulk_library(server
+  SOURCES api/analysis_results.cc api/analysis_service.cc api/calls.cc api/level_service.cc
+          api/rpc_recorder.cc api/visibility_service.cc flags.cc server.cc
+  PUBLIC skulk_convert CLI11::CLI11
+  PRIVATE skulk_engine_version skulk_jobs skulk_report TBB::tbb)
+
+add_executable(skulkd main.cc)
+target_link_libraries(skulkd PRIVATE
+  skulk_server skulk_telemetry gRPC::grpc++_reflection prometheus-cpp::pull)

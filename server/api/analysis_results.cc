@@ -1,0 +1,156 @@
+#include "server/api/analysis_results.h"
+
+#include "core/analysis/best_path.h"
+#include "server/api/calls.h"
+#include "server/convert/analysis.h"
+#include "server/jobs/analysis_job.h"
+#include "server/report/heat_map.h"
+
+namespace skulk {
+namespace {
+
+constexpr int kWaypointsPerMessage = 32'768;
+
+struct Start {
+  Cell cell;
+  int survival;
+};
+
+absl::StatusOr<Start> FindStart(const StoredAnalysis& analysis, v1::Strategy strategy,
+                                const v1::ReadPathRequest& request) {
+  if (!request.has_start()) return InvalidArgument("start: give one");
+  const Point point = FromProto(request.start());
+  SKULK_RETURN_IF_ERROR(CheckPoint("start", point));
+  const Grid grid = FromProto(analysis.summary().grid());
+  if (const std::optional<Cell> cell = grid.CellAt(point)) {
+    SKULK_ASSIGN_OR_RETURN(const uint32_t survival,
+                           analysis.SurvivalAt(strategy, grid.IndexOf(*cell)));
+    if (survival > 0) return Start{*cell, static_cast<int>(survival)};
+  }
+  std::optional<Point> nearest;
+  SKULK_RETURN_IF_ERROR(
+      analysis.ReadSurvival(strategy, [&](int64_t index, std::span<const uint32_t> values) {
+        for (const uint32_t survival : values) {
+          const Point centre = grid.Centre(grid.CellOf(index++));
+          if (survival > 0 && (!nearest || Distance(centre, point) < Distance(*nearest, point))) {
+            nearest = centre;
+          }
+        }
+        return absl::OkStatus();
+      }));
+  return InvalidArgument(
+      "start: {} is not a start, for it is seen at step 0, blocked or left out; {}",
+      ToString(point),
+      nearest ? fmt::format("the nearest is ({:.12g}, {:.12g})", nearest->x, nearest->y)
+              : "the analysis has none");
+}
+
+absl::StatusOr<HeatMapStyle> StyleOf(const v1::RenderHeatMapRequest& request) {
+  if (!v1::ImageFormat_IsValid(request.format())) {
+    return InvalidArgument("format: {} is not one that this server knows",
+                           static_cast<int>(request.format()));
+  }
+  HeatMapStyle style;
+  if (request.format() == v1::IMAGE_FORMAT_SVG) style.format = ImageFormat::kSvg;
+  if (request.has_width()) {
+    if (request.width() < 640 || request.width() > 8192) {
+      return InvalidArgument("width: got {}; give 640 to 8192 pixels", request.width());
+    }
+    style.width = static_cast<int>(request.width());
+  }
+  return style;
+}
+
+}  // namespace
+
+absl::Status SendResult(const Backend& backend, const v1::ReadResultRequest& request,
+                        grpc::ServerWriter<v1::ReadResultResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  return analysis.ReadResult([&](v1::AnalysisResult piece) {
+    v1::ReadResultResponse response;
+    *response.mutable_result() = std::move(piece);
+    return Delivered(writer.Write(response));
+  });
+}
+
+absl::Status SendSurvival(const Backend& backend, const v1::ReadSurvivalRequest& request,
+                          grpc::ServerWriter<v1::ReadSurvivalResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, analysis.OutcomeOf(request.strategy()));
+  return analysis.ReadSurvival(outcome->strategy(),
+                               [&](int64_t first_index, std::span<const uint32_t> survival) {
+                                 v1::ReadSurvivalResponse response;
+                                 *response.mutable_grid() = analysis.summary().grid();
+                                 response.set_first_index(first_index);
+                                 response.mutable_survival()->Add(survival.begin(), survival.end());
+                                 return Delivered(writer.Write(response));
+                               });
+}
+
+absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request,
+                      const Context& context, grpc::ServerWriter<v1::ReadPathResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, analysis.OutcomeOf(request.strategy()));
+  SKULK_ASSIGN_OR_RETURN(const Start start, FindStart(analysis, outcome->strategy(), request));
+  SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
+                         Prepare(backend.levels, backend.store, analysis.job(), context));
+  const AnalysisPlan& plan = prepared.plan;
+
+  std::vector<Cell> path(start.survival, start.cell);
+  if (outcome->strategy() == v1::STRATEGY_OPTIMAL) {
+    const int64_t bytes = BestPathBytes(plan, start.survival);
+    SKULK_RETURN_IF_ERROR(CheckMemory(bytes, backend.budgets));
+    SKULK_RETURN_IF_ERROR(backend.pool.RunNow("path", bytes, context, [&](const Context& inner) {
+      SKULK_ASSIGN_OR_RETURN(
+          path, FindBestPath(prepared.level->sight, plan, start.cell, start.survival, inner));
+      return absl::OkStatus();
+    }));
+  }
+
+  v1::ReadPathResponse response;
+  for (int step = 0; step < start.survival; ++step) {
+    v1::Waypoint* waypoint = response.add_waypoints();
+    ToProto(plan.grid.Centre(path[step]), waypoint->mutable_position());
+    waypoint->set_time(plan.timeline.TimeOf(step));
+    if (response.waypoints_size() == kWaypointsPerMessage || step + 1 == start.survival) {
+      SKULK_RETURN_IF_ERROR(Delivered(writer.Write(std::exchange(response, {}))));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest& request,
+                         const Context& context,
+                         grpc::ServerWriter<v1::RenderHeatMapResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const HeatMapStyle style, StyleOf(request));
+  const Polyline path = FromProto(request.path().points());
+  if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckPoints("path", path));
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, analysis.OutcomeOf(request.strategy()));
+  SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
+                         Prepare(backend.levels, backend.store, analysis.job(), context));
+  SKULK_ASSIGN_OR_RETURN(const LevelRecord level, backend.store.GetLevel(analysis.job().level_id));
+
+  std::string image;
+  SKULK_RETURN_IF_ERROR(
+      backend.pool.RunNow("picture", HeatMapBytes(style), context, [&](const Context&) {
+        SurvivalRaster raster(prepared.plan.grid, style.width);
+        SKULK_RETURN_IF_ERROR(analysis.ReadSurvival(
+            outcome->strategy(), [&](int64_t first_index, std::span<const uint32_t> survival) {
+              raster.Add(first_index, survival);
+              return absl::OkStatus();
+            }));
+        SKULK_ASSIGN_OR_RETURN(image, DrawHeatMap({.level_name = level.name,
+                                                   .strategy_name = NameOf(outcome->strategy()),
+                                                   .starts = analysis.summary().starts(),
+                                                   .final_survivors = outcome->final_survivors(),
+                                                   .plan = prepared.plan,
+                                                   .survival = raster,
+                                                   .path = path},
+                                                  style));
+        return absl::OkStatus();
+      }));
+  return SendChunks(std::move(image), &writer);
+}
+
+}  // namespace skulk

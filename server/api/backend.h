@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/limits.h"
+#include "server/jobs/worker_pool.h"
+#include "server/levels/level_library.h"
+#include "server/store/store.h"
+#include "server/telemetry/metrics.h"
+
+namespace skulk {
+
+// What the services work with.
+struct Backend {
+  Store& store;
+  LevelLibrary& levels;
+  WorkerPool& pool;
+  Metrics& metrics;
+  Budgets budgets;
+};
+
+}  // namespace skulk

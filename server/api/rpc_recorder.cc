@@ -1,0 +1,74 @@
+#include "server/api/rpc_recorder.h"
+
+#include <grpcpp/support/status.h>
+
+#include <chrono>
+
+#include "server/telemetry/log.h"
+
+namespace skulk {
+namespace {
+
+namespace hooks = grpc::experimental;
+
+Severity SeverityOf(absl::StatusCode code) {
+  switch (code) {
+    case absl::StatusCode::kOk:
+    case absl::StatusCode::kCancelled:
+      return Severity::kDebug;
+    case absl::StatusCode::kInternal:
+    case absl::StatusCode::kUnknown:
+    case absl::StatusCode::kDataLoss:
+      return Severity::kError;
+    default:
+      return Severity::kInfo;
+  }
+}
+
+class Recorder final : public hooks::Interceptor {
+ public:
+  Recorder(Metrics& metrics, std::string method) : metrics_(metrics), method_(std::move(method)) {}
+
+  void Intercept(hooks::InterceptorBatchMethods* batch) override {
+    if (batch->QueryInterceptionHookPoint(hooks::InterceptionHookPoints::PRE_SEND_STATUS)) {
+      const grpc::Status status = batch->GetSendStatus();
+      const auto code = static_cast<absl::StatusCode>(status.error_code());
+      const double seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+      metrics_.RecordRpc(method_, code, seconds);
+      Log(SeverityOf(code), "rpc_ended",
+          {{"method", method_},
+           {"code", absl::StatusCodeToString(code)},
+           {"seconds", seconds},
+           {"error", status.error_message()}});
+    }
+    batch->Proceed();
+  }
+
+ private:
+  Metrics& metrics_;
+  std::string method_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+class Factory final : public hooks::ServerInterceptorFactoryInterface {
+ public:
+  explicit Factory(Metrics& metrics) : metrics_(metrics) {}
+
+  hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* info) override {
+    // gRPC gives no name for a method that it does not serve, so the labels stay few.
+    const std::string_view path = info->method() == nullptr ? "" : info->method();
+    return new Recorder(metrics_, path.starts_with('/') ? std::string(path.substr(1)) : "unknown");
+  }
+
+ private:
+  Metrics& metrics_;
+};
+
+}  // namespace
+
+std::unique_ptr<hooks::ServerInterceptorFactoryInterface> MakeRpcRecorder(Metrics& metrics) {
+  return std::make_unique<Factory>(metrics);
+}
+
+}  // namespace skulk

@@ -1,0 +1,16 @@
+// The gRPC services. Their handlers only check, convert and delegate.
+#pragma once
+
+#include <grpcpp/impl/service_type.h>
+
+#include <memory>
+
+#include "server/api/backend.h"
+
+namespace skulk {
+
+std::unique_ptr<grpc::Service> MakeLevelService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeVisibilityService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeAnalysisService(const Backend& backend);
+
+}  // namespace skulk

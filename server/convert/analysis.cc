@@ -1,0 +1,91 @@
+#include "server/convert/analysis.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
+
+#include <numeric>
+
+#include "core/base/engine_version.h"
+#include "core/base/status.h"
+
+namespace skulk {
+namespace {
+
+// The API's enums list the same values in the same order, after an unspecified one.
+static_assert(static_cast<int>(Strategy::kOptimal) + 1 == v1::STRATEGY_OPTIMAL);
+static_assert(static_cast<int>(AnalysisWarning::Code::kNoStarts) + 1 ==
+              v1::ANALYSIS_WARNING_CODE_NO_STARTS);
+
+absl::StatusOr<StartFilter> FilterOf(const v1::StartFilter& given) {
+  StartFilter filter;
+  if (given.has_region()) {
+    if (given.region().polygons().empty()) {
+      return InvalidArgument("starts.region: give at least one polygon");
+    }
+    filter.region = FromProto(given.region().polygons());
+  }
+  if (given.has_region_name()) filter.region = given.region_name();
+  if (given.has_reachable_from()) filter.reachable_from = FromProto(given.reachable_from());
+  if (given.has_reachable_from_name()) filter.reachable_from = given.reachable_from_name();
+  return filter;
+}
+
+}  // namespace
+
+absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
+  const absl::StatusOr<Stance> stance = FromProto(spec.hider().stance());
+  SKULK_RETURN_IF_ERROR(Within("hider.", stance.status()));
+  AnalysisSpec out{.scenario = FromProto(spec.scenario()),
+                   .body = {spec.hider().radius(), *stance},
+                   .speed = spec.hider().speed()};
+  if (spec.has_cell_size()) out.cell_size = spec.cell_size();
+  for (const int strategy : spec.strategies()) {
+    if (strategy == v1::STRATEGY_UNSPECIFIED || !v1::Strategy_IsValid(strategy)) {
+      return InvalidArgument("strategies[{}]: {} is not one that this server knows",
+                             out.strategies.size(), strategy);
+    }
+    out.strategies.push_back(static_cast<Strategy>(strategy - 1));
+  }
+  SKULK_ASSIGN_OR_RETURN(out.starts, FilterOf(spec.starts()));
+  return out;
+}
+
+Grid FromProto(const v1::Grid& grid) {
+  return {grid.cell_size(), grid.first_column(), grid.first_row(), static_cast<int>(grid.columns()),
+          static_cast<int>(grid.rows())};
+}
+
+v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result) {
+  v1::AnalysisResult summary;
+  summary.set_engine_version(std::string(EngineVersion()));
+  summary.set_cells(result.cells);
+  summary.set_steps(plan.timeline.steps());
+  summary.set_starts(result.starts);
+  summary.set_step_seconds(plan.timeline.step_seconds());
+  summary.set_reach(plan.reach);
+  v1::Grid& grid = *summary.mutable_grid();
+  grid.set_cell_size(plan.grid.cell_size);
+  grid.set_first_column(plan.grid.first_column);
+  grid.set_first_row(plan.grid.first_row);
+  grid.set_columns(plan.grid.width);
+  grid.set_rows(plan.grid.height);
+  for (const AnalysisWarning& warning : result.warnings) {
+    v1::AnalysisWarning* added = summary.add_warnings();
+    added->set_code(static_cast<v1::AnalysisWarningCode>(static_cast<int>(warning.code) + 1));
+    added->set_message(warning.message);
+  }
+  for (const Outcome& outcome : result.outcomes) {
+    v1::Outcome* added = summary.add_outcomes();
+    added->set_strategy(static_cast<v1::Strategy>(static_cast<int>(outcome.strategy) + 1));
+    added->set_final_survivors(outcome.survivors.back());
+    const double total = std::accumulate(outcome.survivors.begin(), outcome.survivors.end(), 0.0);
+    added->set_mean_survival(result.starts == 0 ? 0 : total / static_cast<double>(result.starts));
+  }
+  return summary;
+}
+
+std::string NameOf(v1::Strategy strategy) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Strategy_Name(strategy), "STRATEGY_"));
+}
+
+}  // namespace skulk

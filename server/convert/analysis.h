@@ -1,0 +1,24 @@
+// Analyses between core's types and the API's.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <string>
+
+#include "core/analysis/analysis.h"
+#include "server/convert/scenario.h"
+#include "skulk/v1/analysis.pb.h"
+
+namespace skulk {
+
+// An error's message begins with the field at fault.
+absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec);
+Grid FromProto(const v1::Grid& grid);
+
+// Everything but the ids and the lists of steps.
+v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result);
+
+// As people type it: "stand_still".
+std::string NameOf(v1::Strategy strategy);
+
+}  // namespace skulk

@@ -1,0 +1,16 @@
+// The flags that skulkd and the CLI's own service share.
+#pragma once
+
+#include <CLI/App.hpp>
+
+#include "server/server.h"
+
+namespace skulk {
+
+// `options` must outlive `app`.
+void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& group);
+
+// "0.1.0 (engine 0123456789abcdef)".
+std::string VersionText();
+
+}  // namespace skulk

@@ -1,0 +1,153 @@
+#include "server/jobs/analysis_job.h"
+
+#include <bit>
+#include <cstring>
+
+#include "core/base/numbers.h"
+#include "core/base/status.h"
+#include "server/convert/analysis.h"
+#include "server/store/packing.h"
+
+namespace skulk {
+namespace {
+
+// These are the stored format: a part of "curves" is an AnalysisResult with only its lists, and a
+// part of a survival plane is little-endian 32-bit numbers.
+constexpr int64_t kStepsPerPart = 32'768;
+constexpr int64_t kPlacesPerPart = 262'144;
+constexpr const char* kCurves = "curves";
+static_assert(std::endian::native == std::endian::little);
+
+std::string SurvivalArtifact(v1::Strategy strategy) { return "survival/" + NameOf(strategy); }
+
+template <typename Value>
+std::span<const Value> PartOf(const std::vector<Value>& values, int64_t first, int64_t size) {
+  return std::span(values).subspan(first, std::min(size, std::ssize(values) - first));
+}
+
+std::vector<std::string> PackCurves(const AnalysisResult& result, double cell_size) {
+  std::vector<std::string> parts;
+  for (int64_t first = 0; first < std::ssize(result.hidden_cells); first += kStepsPerPart) {
+    v1::AnalysisResult part;
+    part.set_first_step(first);
+    for (const int64_t cells : PartOf(result.hidden_cells, first, kStepsPerPart)) {
+      part.add_hidden_area(TidyProduct(static_cast<double>(cells), cell_size * cell_size));
+    }
+    for (const Outcome& outcome : result.outcomes) {
+      const auto survivors = PartOf(outcome.survivors, first, kStepsPerPart);
+      part.add_outcomes()->mutable_survivors()->Add(survivors.begin(), survivors.end());
+    }
+    parts.push_back(Pack(part.SerializeAsString()));
+  }
+  return parts;
+}
+
+std::vector<std::string> PackPlane(const SurvivalPlane& plane) {
+  std::vector<std::string> parts;
+  for (int64_t first = 0; first < std::ssize(plane); first += kPlacesPerPart) {
+    const auto part = PartOf(plane, first, kPlacesPerPart);
+    parts.push_back(Pack({reinterpret_cast<const char*>(part.data()), part.size_bytes()}));
+  }
+  return parts;
+}
+
+}  // namespace
+
+absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string& level_id,
+                                         const v1::AnalysisSpec& given, const Budgets& budgets,
+                                         const Context& context) {
+  const absl::StatusOr<AnalysisSpec> spec = FromProto(given);
+  SKULK_RETURN_IF_ERROR(Within("spec.", spec.status()));
+  absl::StatusOr<SharedLevel> level = levels.Open(level_id, context);
+  SKULK_RETURN_IF_ERROR(Within("level_id: ", level.status()));
+  absl::StatusOr<AnalysisPlan> plan = PlanAnalysis(*(*level)->level, *spec, budgets, context);
+  SKULK_RETURN_IF_ERROR(Within("spec.", plan.status()));
+  return PreparedAnalysis{*std::move(level), *std::move(plan)};
+}
+
+absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, Store& store, const JobRecord& job,
+                                         const Context& context) {
+  SKULK_ASSIGN_OR_RETURN(const auto spec,
+                         ParseStored<v1::AnalysisSpec>(Unpack(store.GetJobSpec(job.id))));
+  return Prepare(levels, job.level_id, spec, Budgets::Unlimited(), context);
+}
+
+absl::StatusOr<JobOutput> RunAnalysisJob(LevelLibrary& levels, Store& store, const JobRecord& job,
+                                         const Context& context) {
+  SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared, Prepare(levels, store, job, context));
+  SKULK_ASSIGN_OR_RETURN(const AnalysisResult result,
+                         RunAnalysis(prepared.level->sight, prepared.plan, context));
+  v1::AnalysisResult summary = SummaryOf(prepared.plan, result);
+  summary.set_analysis_id(job.id);
+  summary.set_level_id(job.level_id);
+  JobOutput output{.summary = summary.SerializeAsString()};
+  output.artifacts[kCurves] = PackCurves(result, prepared.plan.grid.cell_size);
+  for (int i = 0; i < summary.outcomes_size(); ++i) {
+    output.artifacts[SurvivalArtifact(summary.outcomes(i).strategy())] =
+        PackPlane(result.outcomes[i].survival);
+  }
+  return output;
+}
+
+absl::StatusOr<StoredAnalysis> StoredAnalysis::Open(Store& store, const std::string& id) {
+  absl::StatusOr<JobRecord> job = store.GetJob(id);
+  SKULK_RETURN_IF_ERROR(Within("id: ", job.status()));
+  if (job->state != JobState::kSucceeded) {
+    return FailedPrecondition("id: the analysis has no result, for its state is {}; {}",
+                              NameOf(job->state),
+                              HasEnded(job->state) ? "create it again" : "watch it until it ends");
+  }
+  SKULK_ASSIGN_OR_RETURN(auto summary, ParseStored<v1::AnalysisResult>(job->summary));
+  return StoredAnalysis(store, *std::move(job), std::move(summary));
+}
+
+absl::StatusOr<const v1::Outcome*> StoredAnalysis::OutcomeOf(v1::Strategy strategy) const {
+  const bool is_default = strategy == v1::STRATEGY_UNSPECIFIED;
+  for (const v1::Outcome& outcome : summary_.outcomes()) {
+    if (outcome.strategy() == (is_default ? v1::STRATEGY_OPTIMAL : strategy)) return &outcome;
+  }
+  if (is_default) return &summary_.outcomes(0);
+  return InvalidArgument("strategy: the analysis did not run {}; create one that does",
+                         Quoted(NameOf(strategy)));
+}
+
+absl::Status StoredAnalysis::ReadResult(
+    absl::FunctionRef<absl::Status(v1::AnalysisResult)> visit) const {
+  for (int part = 0; part * kStepsPerPart < summary_.steps(); ++part) {
+    SKULK_ASSIGN_OR_RETURN(auto lists, ParseStored<v1::AnalysisResult>(
+                                           Unpack(store_->GetArtifact(job_.id, kCurves, part))));
+    v1::AnalysisResult piece = summary_;
+    piece.set_first_step(lists.first_step());
+    piece.mutable_hidden_area()->Swap(lists.mutable_hidden_area());
+    for (int i = 0; i < piece.outcomes_size(); ++i) {
+      piece.mutable_outcomes(i)->MergeFrom(lists.outcomes(i));
+    }
+    SKULK_RETURN_IF_ERROR(visit(std::move(piece)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<uint32_t>> StoredAnalysis::SurvivalPart(v1::Strategy strategy,
+                                                                   int64_t part) const {
+  SKULK_ASSIGN_OR_RETURN(
+      const std::string bytes,
+      Unpack(store_->GetArtifact(job_.id, SurvivalArtifact(strategy), static_cast<int>(part))));
+  std::vector<uint32_t> values(bytes.size() / sizeof(uint32_t));
+  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(uint32_t));
+  return values;
+}
+
+absl::Status StoredAnalysis::ReadSurvival(v1::Strategy strategy, SurvivalVisitor visit) const {
+  for (int64_t first = 0; first < FromProto(summary_.grid()).Size(); first += kPlacesPerPart) {
+    SKULK_ASSIGN_OR_RETURN(const auto values, SurvivalPart(strategy, first / kPlacesPerPart));
+    SKULK_RETURN_IF_ERROR(visit(first, values));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<uint32_t> StoredAnalysis::SurvivalAt(v1::Strategy strategy, int64_t index) const {
+  SKULK_ASSIGN_OR_RETURN(const auto values, SurvivalPart(strategy, index / kPlacesPerPart));
+  return values[index % kPlacesPerPart];
+}
+
+}  // namespace skulk

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "core/base/context.h"
+#include "server/store/store.h"
+#include "server/telemetry/metrics.h"
+
+namespace skulk {
+
+// Runs the store's queued jobs, oldest first, on threads that yield the processor to queries.
+//
+// A job waits until its memory fits beside that of the others. One that was running when a server
+// died runs alone from then on, so that a job which kills servers takes no other with it.
+class WorkerPool {
+ public:
+  static constexpr int kMaxCrashes = 3;
+
+  struct Options {
+    int workers = 1;
+    int64_t memory_bytes = 0;
+  };
+  using Runner = std::function<absl::StatusOr<JobOutput>(const JobRecord&, const Context&)>;
+
+  WorkerPool(Store& store, Metrics& metrics, Options options, Runner runner);
+  ~WorkerPool() { Stop(); }
+
+  // Recovers what a dead server left, and begins work.
+  absl::Status Start();
+  // Interrupts the running jobs and queues them again, with no crash counted.
+  void Stop();
+  bool IsStopping() const { return stopping_; }
+
+  // To be called after any change to the store's jobs.
+  void Notify();
+  // To be called after a job was cancelled or deleted in the store.
+  void Interrupt(const std::string& job_id);
+  // Zero unless it runs here.
+  double ProgressOf(const std::string& job_id);
+
+  // Counts the changes to jobs, so that a watcher can wait for the next.
+  uint64_t Version();
+  void AwaitChange(uint64_t version, std::chrono::milliseconds patience);
+
+  // Runs work that is not worth storing, and waits for it. It shares the jobs' memory and
+  // priority, but not their queue.
+  absl::Status RunNow(const std::string& kind, int64_t memory_bytes, const Context& context,
+                      absl::FunctionRef<absl::Status(const Context&)> work);
+
+ private:
+  struct Task {
+    std::string job_id;  // Empty for RunNow.
+    int64_t memory_bytes = 0;
+    bool runs_alone = false;
+    std::atomic<bool> interrupted = false;
+    std::atomic<double> progress = 0;
+  };
+  using Tasks = std::list<Task>;
+
+  void Work();
+  void Run(const JobRecord& job, Task& task);
+  void Record(const JobRecord& job, const absl::StatusOr<JobOutput>& outcome, double seconds);
+
+  // These need the mutex.
+  std::optional<JobRecord> Claim();
+  bool Fits(int64_t memory_bytes, bool runs_alone) const;
+  int64_t ReservedBytes() const;
+  int BusyWorkers() const;
+  Tasks::iterator Begin(const std::string& job_id, int64_t memory_bytes, bool runs_alone);
+  void End(Tasks::iterator task);
+  void Announce();
+
+  Store& store_;
+  Metrics& metrics_;
+  const Options options_;
+  const Runner runner_;
+  std::atomic<bool> stopping_ = false;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t version_ = 0;
+  Tasks tasks_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace skulk

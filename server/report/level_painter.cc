@@ -1,0 +1,132 @@
+#include "server/report/level_painter.h"
+
+#include <map>
+
+namespace skulk {
+namespace {
+
+Symbol SymbolOf(const Barrier& barrier) {
+  if (!barrier.switch_key.empty()) return {"Switchable", {0xF08A24, 0.6}, {{0xF08A24}, 3, 4}};
+  switch (barrier.kind) {
+    case BarrierKind::kMovementOnly:
+      return {"Blocks movement", {0xA9D6F5}, {{0x3D8FD1}, 2}};
+    case BarrierKind::kSightOnly:
+      return {"Blocks sight", {0xFFFFFF, 0.25}, {{0x1E7A34}, 2, 3}};
+    case BarrierKind::kLowCover:
+      return {"Low cover", {0xB99A76}, {{0x6F5335}, 1.5}};
+    case BarrierKind::kWall:
+      break;
+  }
+  return {"Wall", kWallColour, {kWallColour, 3}};
+}
+
+}  // namespace
+
+LevelPainter::LevelPainter(Picture& picture, const Level& level, const Box& area)
+    : picture_(picture),
+      level_(level),
+      area_(area),
+      scale_(
+          std::min(area.Width() / level.bounds().Width(), area.Height() / level.bounds().Height())),
+      floor_(PolygonsOf(level.mesh(), [&](uint32_t triangle) {
+        return !(level.layout().PileOn(triangle).fixed & kWall);
+      })) {}
+
+Point LevelPainter::ToPicture(Point point) const {
+  const Point offset = (point - (level_.bounds().min + level_.bounds().max) / 2) * scale_;
+  return (area_.min + area_.max) / 2 +
+         Point{offset.x, level_.definition().frame.y_down ? offset.y : -offset.y};
+}
+
+Polyline LevelPainter::Projected(std::span<const Point> points) const {
+  // Cairo's fixed-point numbers wrap around far outside the picture.
+  const Box drawable = {{-1e5, -1e5}, {1e5, 1e5}};
+  Polyline projected;
+  for (const Point point : points) projected.push_back(drawable.Clamp(ToPicture(point)));
+  return projected;
+}
+
+void LevelPainter::AddPolygon(const Polygon& polygon) {
+  cairo_set_fill_rule(picture_.cairo(),
+                      polygon.holes.empty() ? CAIRO_FILL_RULE_WINDING : CAIRO_FILL_RULE_EVEN_ODD);
+  picture_.AddRing(Projected(polygon.outline));
+  for (const Ring& hole : polygon.holes) picture_.AddRing(Projected(hole));
+}
+
+void LevelPainter::PaintFloor() {
+  picture_.AddRing(Projected(CornersOf(level_.bounds())));
+  picture_.Fill(kFloorColour);
+}
+
+std::vector<Symbol> LevelPainter::PaintBarriers() {
+  constexpr double kBorder = 6;
+  Box frame;
+  for (const Point corner : Projected(CornersOf(level_.bounds()))) {
+    frame.Add(corner - Point{kBorder, kBorder});
+    frame.Add(corner + Point{kBorder, kBorder});
+  }
+  cairo_save(picture_.cairo());
+  picture_.AddRing(CornersOf(frame));
+  cairo_clip(picture_.cairo());
+
+  std::map<std::string, Symbol> used = {{"Wall", SymbolOf({})}};
+  for (const Barrier& barrier : level_.definition().barriers) {
+    const Symbol symbol = SymbolOf(barrier);
+    if (const auto* line = std::get_if<Polyline>(&barrier.shape)) {
+      picture_.AddLine(Projected(*line));
+      picture_.Stroke(symbol.pen);
+    } else if (const auto& polygon = std::get<Polygon>(barrier.shape);
+               symbol.name != "Wall" || SignedArea(polygon.outline) == 0) {
+      AddPolygon(polygon);
+      picture_.FillAndStroke(symbol.fill, symbol.pen);
+    }
+    used.try_emplace(symbol.name, symbol);
+  }
+
+  // The fixed walls are all that is not floor.
+  picture_.AddRing(CornersOf(frame));
+  for (const Polygon& polygon : floor_) AddPolygon(polygon);
+  cairo_set_fill_rule(picture_.cairo(), CAIRO_FILL_RULE_EVEN_ODD);
+  picture_.Fill(kWallColour);
+  cairo_restore(picture_.cairo());
+
+  std::vector<Symbol> symbols;
+  symbols.reserve(used.size());
+  for (const auto& entry : used) symbols.push_back(entry.second);
+  return symbols;
+}
+
+void LevelPainter::PaintTrack(std::span<const Point> points, Colour colour) {
+  constexpr Colour kHalo = {0xFFFFFF, 0.9};
+  constexpr double kArrowSpacing = 110;
+  Polyline track = Projected(points);
+  const auto is_close = [](Point a, Point b) { return Distance(a, b) < 0.5; };
+  track.erase(std::unique(track.begin(), track.end(), is_close), track.end());
+  for (const Pen& pen : {Pen{kHalo, 5}, Pen{colour, 2.5}}) {
+    picture_.AddLine(track);
+    picture_.Stroke(pen);
+  }
+
+  constexpr int kMostArrows = 200;
+  double until_arrow = kArrowSpacing / 2;
+  int arrows = 0;
+  for (size_t i = 1; i < track.size(); ++i) {
+    const double length = Distance(track[i - 1], track[i]);
+    const Point ahead = (track[i] - track[i - 1]) / length;
+    const Point aside = {-ahead.y, ahead.x};
+    for (; until_arrow < length && arrows < kMostArrows; ++arrows) {
+      const Point place = track[i - 1] + ahead * until_arrow;
+      picture_.AddRing(Ring{place + ahead * 7, place - ahead * 5 + aside * 5.5,
+                            place - ahead * 5 - aside * 5.5});
+      picture_.FillAndStroke(colour, {kHalo, 1});
+      until_arrow += kArrowSpacing;
+    }
+    until_arrow -= length;
+  }
+  picture_.AddCircle(track.back(), 5);
+  picture_.FillAndStroke({0xFFFFFF}, {colour, 2.5});
+  picture_.AddCircle(track.front(), 7);
+  picture_.FillAndStroke(colour, {kHalo, 2});
+}
+
+}  // namespace skulk

@@ -1,0 +1,48 @@
+// Draws a level, and what moves over it, into a box of a picture.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/level/level.h"
+#include "server/report/picture.h"
+
+namespace skulk {
+
+inline constexpr Colour kFloorColour = {0xE9E7E2};
+inline constexpr Colour kWallColour = {0x2B2F36};
+
+// One line of a legend.
+struct Symbol {
+  std::string name;
+  Colour fill;  // Clear for a line.
+  Pen pen;
+};
+
+class LevelPainter {
+ public:
+  // The level is as large as fits in `area`, the way up that its frame says.
+  LevelPainter(Picture& picture, const Level& level, const Box& area);
+
+  Point ToPicture(Point point) const;
+  Polyline Projected(std::span<const Point> points) const;
+  double scale() const { return scale_; }
+
+  void PaintFloor();
+  // Over whatever was painted on the floor. Returns a symbol for each kind that the level has.
+  std::vector<Symbol> PaintBarriers();
+  // With a dot at the start, arrows on the way and a ring at the end.
+  void PaintTrack(std::span<const Point> points, Colour colour);
+
+ private:
+  void AddPolygon(const Polygon& polygon);
+
+  Picture& picture_;
+  const Level& level_;
+  Box area_;
+  double scale_;
+  std::vector<Polygon> floor_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,92 @@
+#include "server/server.h"
+
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <oneapi/tbb/global_control.h>
+
+#include "core/base/status.h"
+#include "server/api/rpc_recorder.h"
+#include "server/api/services.h"
+#include "server/jobs/analysis_job.h"
+#include "server/store/sqlite_store.h"
+
+namespace skulk {
+namespace {
+
+class GrpcServer final : public Server {
+ public:
+  GrpcServer(const ServerOptions& options, std::unique_ptr<Store> store)
+      : store_(std::move(store)),
+        metrics_(std::make_shared<Metrics>(*store_)),
+        levels_(*store_, *metrics_, options.budgets, options.cache_bytes),
+        pool_(*store_, *metrics_, {options.workers, options.budgets.job_memory},
+              [this](const JobRecord& job, const Context& context) {
+                return RunAnalysisJob(levels_, *store_, job, context);
+              }) {
+    if (options.threads > 0) {
+      thread_limit_.emplace(tbb::global_control::max_allowed_parallelism, options.threads);
+    }
+    metrics_->DeclareJobKind(kAnalysisKind);
+    const Backend backend = {*store_, levels_, pool_, *metrics_, options.budgets};
+    services_["skulk.v1.LevelService"] = MakeLevelService(backend);
+    services_["skulk.v1.VisibilityService"] = MakeVisibilityService(backend);
+    services_["skulk.v1.AnalysisService"] = MakeAnalysisService(backend);
+  }
+
+  ~GrpcServer() override {
+    if (!grpc_) return;
+    grpc_->GetHealthCheckService()->Shutdown();
+    pool_.Stop();
+    grpc_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(10));
+  }
+
+  absl::Status Serve(const std::string& address) {
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::ServerBuilder builder;
+    if (!address.empty())
+      builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port_);
+    // Or a second server on the same port would quietly take half of the calls.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+    for (const auto& entry : services_) builder.RegisterService(entry.second.get());
+    std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> recorders;
+    recorders.push_back(MakeRpcRecorder(*metrics_));
+    builder.experimental().SetInterceptorCreators(std::move(recorders));
+    grpc_ = builder.BuildAndStart();
+    if (!grpc_) {
+      return FailedPrecondition("cannot listen on {}; is it a HOST:PORT of this machine, and free?",
+                                Quoted(address));
+    }
+    for (const auto& entry : services_) {
+      grpc_->GetHealthCheckService()->SetServingStatus(entry.first, true);
+    }
+    return pool_.Start();
+  }
+
+  int port() const override { return port_; }
+  std::shared_ptr<grpc::Channel> InProcessChannel() override { return grpc_->InProcessChannel({}); }
+  std::shared_ptr<prometheus::Collectable> metrics() override { return metrics_; }
+
+ private:
+  std::optional<tbb::global_control> thread_limit_;
+  std::unique_ptr<Store> store_;
+  std::shared_ptr<Metrics> metrics_;
+  LevelLibrary levels_;
+  WorkerPool pool_;
+  std::map<std::string, std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<grpc::Server> grpc_;
+  int port_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+  SKULK_ASSIGN_OR_RETURN(std::unique_ptr<Store> store,
+                         OpenSqliteStore(options.store.empty() ? kInMemoryStore : options.store));
+  auto server = std::make_unique<GrpcServer>(options, std::move(store));
+  SKULK_RETURN_IF_ERROR(server->Serve(options.listen));
+  return server;
+}
+
+}  // namespace skulk

@@ -1,0 +1,54 @@
+#include "server/telemetry/log.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <nlohmann/json.hpp>
+
+namespace skulk {
+namespace {
+
+spdlog::logger& Logger() {
+  // Never destroyed, for gRPC's threads may log while the process exits.
+  static auto* const logger = [] {
+    auto* made = new spdlog::logger("skulk", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)",
+                      spdlog::pattern_time_type::utc);
+    made->set_level(spdlog::level::off);
+    return made;
+  }();
+  return *logger;
+}
+
+spdlog::level::level_enum LevelOf(Severity severity) {
+  return static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(severity));
+}
+
+}  // namespace
+
+void StartLogging(Severity least) {
+  Logger().set_level(LevelOf(least));
+  gpr_set_log_function([](gpr_log_func_args* args) {
+    Log(args->severity == GPR_LOG_SEVERITY_ERROR ? Severity::kError : Severity::kDebug, "grpc",
+        {{"message", args->message}});
+  });
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel, const char*, int, const std::string& message) {
+        Log(Severity::kWarning, "protobuf", {{"message", message}});
+      });
+}
+
+void Log(Severity severity, std::string_view event, std::initializer_list<LogField> fields) {
+  if (!Logger().should_log(LevelOf(severity))) return;
+  nlohmann::ordered_json object = {{"event", event}};
+  for (const LogField& field : fields) {
+    std::visit([&](const auto& value) { object[std::string(field.first)] = value; }, field.second);
+  }
+  const std::string text = object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  // The pattern has opened the object.
+  Logger().log(LevelOf(severity), std::string_view(text).substr(1));
+}
+
+}  // namespace skulk

@@ -1,0 +1,123 @@
+#include "server/telemetry/metrics.h"
+
+#include <absl/time/clock.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/base/engine_version.h"
+
+namespace skulk {
+namespace {
+
+using Buckets = prometheus::Histogram::BucketBoundaries;
+
+const Buckets& RpcBuckets() {
+  static const Buckets buckets = {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025,
+                                  0.05,   0.1,     0.25,   0.5,   1,      2.5,   10,   60};
+  return buckets;
+}
+
+const Buckets& JobBuckets() {
+  static const Buckets buckets = {0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5,  1,
+                                  2.5,   5,    10,    30,   60,  300,  1200, 3600};
+  return buckets;
+}
+
+auto& CounterFamily(prometheus::Registry& registry, const char* name, const char* help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+}
+
+auto& HistogramFamily(prometheus::Registry& registry, const char* name, const char* help) {
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry);
+}
+
+prometheus::Gauge& Gauge(prometheus::Registry& registry, const char* name, const char* help,
+                         const Labels& labels = {}) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add(labels);
+}
+
+}  // namespace
+
+Metrics::Metrics(Store& store)
+    : store_(store),
+      rpcs_(CounterFamily(registry_, "skulk_rpcs_total", "RPCs ended, by method and status.")),
+      rpc_seconds_(HistogramFamily(registry_, "skulk_rpc_duration_seconds",
+                                   "Time from the start of an RPC to its end.")),
+      job_wait_seconds_(HistogramFamily(registry_, "skulk_job_wait_seconds",
+                                        "Time from a job's creation to its first attempt.")),
+      job_run_seconds_(HistogramFamily(registry_, "skulk_job_run_seconds",
+                                       "Time taken by attempts that ran to their end.")),
+      jobs_ended_(CounterFamily(registry_, "skulk_jobs_total", "Jobs ended, by kind and state.")),
+      queue_depth_(Gauge(registry_, "skulk_queue_depth", "Jobs that wait for a worker.")),
+      queue_age_(Gauge(registry_, "skulk_queue_oldest_age_seconds",
+                       "Age of the oldest job that waits; zero if none does.")),
+      workers_(Gauge(registry_, "skulk_workers", "Jobs that may run at once.")),
+      busy_workers_(Gauge(registry_, "skulk_workers_busy", "Jobs that run now.")),
+      reserved_bytes_(Gauge(registry_, "skulk_job_memory_reserved_bytes",
+                            "Memory set aside for running work.")),
+      cache_hits_(CounterFamily(registry_, "skulk_level_cache_hits_total",
+                                "Lookups that needed no compilation of their own.")
+                      .Add({})),
+      cache_misses_(CounterFamily(registry_, "skulk_level_cache_misses_total",
+                                  "Lookups of a level that was not in the cache.")
+                        .Add({})),
+      cache_levels_(Gauge(registry_, "skulk_level_cache_levels", "Compiled levels held.")),
+      cache_bytes_(Gauge(registry_, "skulk_level_cache_bytes", "Memory of the compiled levels.")) {
+  Gauge(registry_, "skulk_build_info", "Always 1.",
+        {{"version", SKULK_VERSION}, {"engine_version", std::string(EngineVersion())}})
+      .Set(1);
+}
+
+void Metrics::RecordRpc(const std::string& method, absl::StatusCode code, double seconds) {
+  rpcs_.Add({{"method", method}, {"code", absl::StatusCodeToString(code)}}).Increment();
+  rpc_seconds_.Add({{"method", method}}, RpcBuckets()).Observe(seconds);
+}
+
+void Metrics::DeclareJobKind(const std::string& kind) {
+  job_wait_seconds_.Add({{"kind", kind}}, JobBuckets());
+  job_run_seconds_.Add({{"kind", kind}}, JobBuckets());
+  for (const JobState state : {JobState::kSucceeded, JobState::kFailed, JobState::kCancelled}) {
+    jobs_ended_.Add({{"kind", kind}, {"state", NameOf(state)}});
+  }
+}
+
+void Metrics::RecordJobWait(const std::string& kind, double seconds) {
+  job_wait_seconds_.Add({{"kind", kind}}, JobBuckets()).Observe(seconds);
+}
+
+void Metrics::RecordJobRun(const std::string& kind, double seconds) {
+  job_run_seconds_.Add({{"kind", kind}}, JobBuckets()).Observe(seconds);
+}
+
+void Metrics::RecordJobEnd(const std::string& kind, JobState state) {
+  jobs_ended_.Add({{"kind", kind}, {"state", NameOf(state)}}).Increment();
+}
+
+void Metrics::SetWorkers(int total, int busy, int64_t reserved_bytes) {
+  workers_.Set(total);
+  busy_workers_.Set(busy);
+  reserved_bytes_.Set(static_cast<double>(reserved_bytes));
+}
+
+void Metrics::RecordCacheLookup(bool hit) { (hit ? cache_hits_ : cache_misses_).Increment(); }
+
+void Metrics::SetCacheSize(int64_t levels, int64_t bytes) {
+  cache_levels_.Set(static_cast<double>(levels));
+  cache_bytes_.Set(static_cast<double>(bytes));
+}
+
+std::vector<prometheus::MetricFamily> Metrics::Collect() const {
+  const absl::StatusOr<QueueStats> queue = store_.GetQueueStats();
+  const absl::Time now = absl::Now();
+  queue_depth_.Set(queue.ok() ? static_cast<double>(queue->depth) : NAN);
+  queue_age_.Set(queue.ok() ? absl::ToDoubleSeconds(now - queue->oldest.value_or(now)) : NAN);
+  return registry_.Collect();
+}
+
+std::string NameOf(JobState state) {
+  constexpr std::array kNames = {"queued", "running", "succeeded", "failed", "cancelled"};
+  return kNames[static_cast<int>(state) - 1];
+}
+
+}  // namespace skulk
