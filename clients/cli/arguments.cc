@@ -1,0 +1,213 @@
+#include "clients/cli/arguments.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include <filesystem>
+
+#include "clients/cli/files.h"
+#include "clients/cli/output.h"
+#include "core/base/numbers.h"
+#include "core/base/status.h"
+#include "core/formats/level_file.h"
+#include "core/formats/route_file.h"
+#include "core/formats/text.h"
+#include "core/level/level_id.h"
+#include "server/convert/analysis.h"
+#include "server/convert/level.h"
+
+namespace skulk::cli {
+namespace {
+
+bool IsLevelId(const std::string& text) {
+  return text.size() >= 4 && std::ranges::all_of(text, absl::ascii_isxdigit) && !FileExists(text);
+}
+
+absl::StatusOr<LevelFile> ReadLevel(const std::string& path) {
+  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  absl::StatusOr<LevelFile> file = ReadLevelFile(bytes);
+  SKULK_RETURN_IF_ERROR(Within(path + ": ", file.status()));
+  SKULK_RETURN_IF_ERROR(Within(path + ": ", CheckVertexCount(VertexCount(file->definition))));
+  return file;
+}
+
+absl::Status SetRoute(const std::string& file_or_name, const v1::LevelDetails& level,
+                      v1::Patrol& patrol) {
+  if (!FileExists(file_or_name) && !level.routes().empty()) {
+    const std::vector<std::string> names(level.routes().begin(), level.routes().end());
+    if (std::ranges::count(names, file_or_name) == 0) {
+      return Within("--route: there is no such file, and ",
+                    UnknownName("route", file_or_name, names));
+    }
+    patrol.set_route_name(file_or_name);
+    return absl::OkStatus();
+  }
+  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file_or_name));
+  const absl::StatusOr<RouteFile> route = ReadRouteFile(bytes);
+  SKULK_RETURN_IF_ERROR(Within(file_or_name + ": ", route.status()));
+  if (!route->unused_columns.empty()) {
+    Remark(fmt::format("{}: took x and y, and left out the columns {}", file_or_name,
+                       absl::StrJoin(route->unused_columns, ", ")));
+  }
+  ToProto(route->points, patrol.mutable_route()->mutable_points());
+  patrol.mutable_headings()->Add(route->headings.begin(), route->headings.end());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path) {
+  SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(path));
+  v1::SubmitLevelRequest request;
+  ToProto(file.definition, request.mutable_definition());
+  // A path need not be UTF-8, as the API's text must.
+  const std::string stem = std::filesystem::path(path).stem().string();
+  request.set_name(file.name.empty() ? DecodeText(stem).value_or("").substr(0, kMaxNameBytes)
+                                     : file.name);
+  return request;
+}
+
+absl::StatusOr<std::string> LevelIdOf(Client& client, const std::string& file_or_id) {
+  if (!IsLevelId(file_or_id)) {
+    SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(file_or_id));
+    return LevelId(file.definition);
+  }
+  SKULK_RETURN_IF_ERROR(Within(file_or_id + ": is no file, and ", client.RequireLastingStore()));
+  v1::ListLevelsRequest request;
+  request.set_id_prefix(Lower(file_or_id));
+  SKULK_ASSIGN_OR_RETURN(const v1::ListLevelsResponse found, client.ListAllLevels(request));
+  if (found.levels_size() == 1) return found.levels(0).id();
+  if (found.levels().empty()) {
+    return NotFound("{}: is neither a file nor a stored level's id; see skulk level list",
+                    file_or_id);
+  }
+  return InvalidArgument("{}: {} levels' ids begin so; give more of the id", file_or_id,
+                         found.levels_size());
+}
+
+absl::StatusOr<OpenLevel> Open(Client& client, const std::string& file_or_id) {
+  if (IsLevelId(file_or_id)) {
+    SKULK_ASSIGN_OR_RETURN(const std::string id, LevelIdOf(client, file_or_id));
+    SKULK_ASSIGN_OR_RETURN(const v1::GetLevelResponse stored, client.GetLevel(id));
+    return OpenLevel{stored.level(), stored.details()};
+  }
+  SKULK_ASSIGN_OR_RETURN(v1::SubmitLevelRequest request, ReadLevelRequest(file_or_id));
+  SKULK_ASSIGN_OR_RETURN(const v1::SubmitLevelResponse submitted, client.SubmitLevel(request));
+  return OpenLevel{submitted.level(), submitted.details()};
+}
+
+void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id) {
+  constexpr int kMostShown = 3;
+  int count = 0;
+  for (const v1::Note& note : level.details.warnings()) {
+    // An analysis says so itself, when it matters.
+    if (note.code() == v1::NOTE_CODE_SEALED_OFF || ++count > kMostShown) continue;
+    Remark(
+        fmt::format("warning: {}: {}, at {}", file_or_id, note.message(), Describe(note.place())));
+  }
+  if (count > kMostShown) {
+    Remark(fmt::format("skulk level get lists {} more warnings", count - kMostShown));
+  }
+}
+
+absl::StatusOr<v1::Point> ParsePoint(const std::string& flag, const std::string& text) {
+  const std::string pair = absl::StrReplaceAll(text, {{"(", ""}, {")", ""}});
+  const size_t comma = std::min(pair.find(','), pair.size());
+  const std::optional<double> x = ParseNumber(Trim(pair.substr(0, comma)));
+  const std::optional<double> y = ParseNumber(Trim(pair.substr(std::min(comma + 1, pair.size()))));
+  if (!x || !y) return InvalidArgument("{}: expected X,Y, but found {}", flag, Quoted(text));
+  SKULK_RETURN_IF_ERROR(CheckFinite(flag, *x));
+  SKULK_RETURN_IF_ERROR(CheckFinite(flag, *y));
+  v1::Point point;
+  ToProto({*x, *y}, &point);
+  return point;
+}
+
+absl::Status ParseLabels(const std::vector<std::string>& texts,
+                         google::protobuf::Map<std::string, std::string>& labels) {
+  for (const std::string& text : texts) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+      return InvalidArgument("--label: expected KEY=VALUE, but found {}", Quoted(text));
+    }
+    labels[text.substr(0, equals)] = text.substr(equals + 1);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Strategy> ParseStrategy(const std::string& flag, const std::string& name) {
+  std::vector<std::string> known;
+  for (int number = 1; number <= v1::Strategy_MAX; ++number) {
+    known.push_back(NameOf(static_cast<v1::Strategy>(number)));
+    if (known.back() == absl::StrReplaceAll(Lower(Trim(name)), {{"-", "_"}})) {
+      return static_cast<v1::Strategy>(number);
+    }
+  }
+  return InvalidArgument("{}: there is no strategy {}; there are {}", flag, Quoted(name),
+                         absl::StrJoin(known, ", "));
+}
+
+v1::Cone ConeOf(const ObserverOptions& options) {
+  v1::Cone cone;
+  if (options.field_of_view) cone.set_field_of_view(*options.field_of_view);
+  if (options.range) cone.set_range(*options.range);
+  return cone;
+}
+
+v1::Stance StanceOf(const ObserverOptions& options) {
+  return options.crouch ? v1::STANCE_CROUCHING : v1::STANCE_STANDING;
+}
+
+absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario) {
+  for (const std::string& text : options.switches) {
+    const size_t equals = std::min(text.rfind('='), text.size());
+    const size_t at = std::min(text.find('@', equals), text.size());
+    const std::string state = Lower(text.substr(equals, at - equals));
+    const std::optional<double> time = at == text.size() ? 0 : ParseNumber(text.substr(at + 1));
+    if ((state != "=on" && state != "=off") || !time) {
+      return InvalidArgument("--switch: expected KEY=on, KEY=off or KEY=on@SECONDS, but found {}",
+                             Quoted(text));
+    }
+    SKULK_RETURN_IF_ERROR(CheckNotNegative("--switch", *time));
+    if (*time == 0) {
+      (*scenario.mutable_switches())[text.substr(0, equals)] = state == "=on";
+    } else {
+      v1::SwitchEvent& event = *scenario.add_events();
+      event.set_time(*time);
+      event.set_key(text.substr(0, equals));
+      event.set_on(state == "=on");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
+                                        const v1::LevelDetails& level) {
+  if (step) SKULK_RETURN_IF_ERROR(CheckPositive("--step", *step));
+  if (options.heading) SKULK_RETURN_IF_ERROR(CheckFinite("--heading", *options.heading));
+  v1::Scenario scenario;
+  scenario.set_step_seconds(kStepSeconds);
+  for (const std::string& route : options.routes) {
+    SKULK_RETURN_IF_ERROR(SetRoute(route, level, *scenario.add_patrols()));
+  }
+  if (options.routes.empty()) {
+    if (level.routes().empty()) {
+      return InvalidArgument("--route: give a WKT or CSV file, for the level names no route");
+    }
+    for (const std::string& name : level.routes()) scenario.add_patrols()->set_route_name(name);
+    Remark("chose --route " + absl::StrJoin(level.routes(), " --route "));
+  }
+  for (v1::Patrol& patrol : *scenario.mutable_patrols()) {
+    if (step) patrol.set_speed(*step / kStepSeconds);
+    if (options.heading) {
+      patrol.clear_headings();
+      patrol.add_headings(*options.heading);
+    }
+    *patrol.mutable_cone() = ConeOf(options);
+  }
+  SKULK_RETURN_IF_ERROR(AddSwitches(options, scenario));
+  return scenario;
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,42 @@
+// From what the user typed to the API's messages. Errors begin with the flag or the file.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/cli/client.h"
+#include "clients/cli/options.h"
+
+namespace skulk::cli {
+
+inline constexpr double kStepSeconds = 0.2;
+
+struct OpenLevel {
+  v1::Level level;
+  v1::LevelDetails details;
+};
+
+absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path);
+// The id of a level file, or of the stored level whose id begins so. Submits nothing.
+absl::StatusOr<std::string> LevelIdOf(Client& client, const std::string& file_or_id);
+// Submits a file, or finds a stored level.
+absl::StatusOr<OpenLevel> Open(Client& client, const std::string& file_or_id);
+// The first few of its warnings.
+void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id);
+
+absl::StatusOr<v1::Point> ParsePoint(const std::string& flag, const std::string& text);
+absl::Status ParseLabels(const std::vector<std::string>& texts,
+                         google::protobuf::Map<std::string, std::string>& labels);
+absl::StatusOr<v1::Strategy> ParseStrategy(const std::string& flag, const std::string& name);
+
+v1::Cone ConeOf(const ObserverOptions& options);
+v1::Stance StanceOf(const ObserverOptions& options);
+absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario);
+// Without a step, each point of a route is one.
+absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
+                                        const v1::LevelDetails& level);
+
+}  // namespace skulk::cli

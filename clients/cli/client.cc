@@ -1,0 +1,254 @@
+#include "clients/cli/client.h"
+
+#include <grpcpp/create_channel.h>
+
+#include "core/base/status.h"
+#include "server/api/chunks.h"
+#include "skulk/v1/analysis.grpc.pb.h"
+#include "skulk/v1/level.grpc.pb.h"
+#include "skulk/v1/visibility.grpc.pb.h"
+
+namespace skulk::cli {
+namespace {
+
+using Levels = v1::LevelService::Stub;
+using Visibility = v1::VisibilityService::Stub;
+using Analyses = v1::AnalysisService::Stub;
+
+template <typename Request>
+Request WithId(const std::string& id) {
+  Request request;
+  request.set_id(id);
+  return request;
+}
+
+template <typename Message>
+absl::StatusOr<Message> Parsed(const absl::StatusOr<std::string>& bytes) {
+  SKULK_RETURN_IF_ERROR(bytes.status());
+  Message message;
+  if (!message.ParseFromString(*bytes)) return absl::DataLossError("the server's reply is damaged");
+  return message;
+}
+
+std::shared_ptr<grpc::Channel> Dial(const std::string& address) {
+  grpc::ChannelArguments arguments;
+  // A proxy would reach its own loopback, not this machine's.
+  if (address.starts_with("127.") || address.starts_with("localhost:") ||
+      address.starts_with("[::1]")) {
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  }
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+}
+
+}  // namespace
+
+class Client::Calls {
+ public:
+  Calls(std::shared_ptr<grpc::Channel> channel, std::string address)
+      : channel_(std::move(channel)), address_(std::move(address)) {}
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                              Response*),
+                                 const Request& request) {
+    grpc::ClientContext context;
+    Response response;
+    SKULK_RETURN_IF_ERROR(Converted((Stub(channel_).*method)(&context, request, &response)));
+    return response;
+  }
+
+  template <typename Stub, typename Request, typename Response>
+  using Streaming = std::unique_ptr<grpc::ClientReader<Response>> (Stub::*)(grpc::ClientContext*,
+                                                                            const Request&);
+
+  template <typename Stub, typename Request, typename Response, typename Visit>
+  absl::Status Stream(Streaming<Stub, Request, Response> method, const Request& request,
+                      Visit visit) {
+    grpc::ClientContext context;
+    Stub stub(channel_);
+    const auto reader = (stub.*method)(&context, request);
+    absl::Status status;
+    for (Response response; reader->Read(&response);) {
+      if (status.ok()) status = visit(response);
+      if (!status.ok()) context.TryCancel();
+    }
+    status.Update(Converted(reader->Finish()));
+    return status;
+  }
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<std::string> Download(Streaming<Stub, Request, Response> method,
+                                       const Request& request) {
+    std::string bytes;
+    SKULK_RETURN_IF_ERROR(Stream(method, request, [&](const Response& response) {
+      bytes += response.chunk().data();
+      return absl::OkStatus();
+    }));
+    return bytes;
+  }
+
+  absl::StatusOr<v1::SubmitLevelResponse> Upload(const std::string& bytes) {
+    grpc::ClientContext context;
+    Levels stub(channel_);
+    v1::UploadLevelResponse response;
+    const auto writer = stub.UploadLevel(&context, &response);
+    if (WriteChunks<v1::UploadLevelRequest>(bytes, *writer)) writer->WritesDone();
+    SKULK_RETURN_IF_ERROR(Converted(writer->Finish()));
+    return std::move(*response.mutable_submitted());
+  }
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> AllPages(grpc::Status (Stub::*method)(grpc::ClientContext*,
+                                                                 const Request&, Response*),
+                                    Request request) {
+    Response all;
+    do {
+      SKULK_ASSIGN_OR_RETURN(const Response page, Unary(method, request));
+      all.MergeFrom(page);
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    all.clear_next_page_token();
+    return all;
+  }
+
+ private:
+  absl::Status Converted(const grpc::Status& status) const {
+    const auto code = static_cast<absl::StatusCode>(status.error_code());
+    if (code != absl::StatusCode::kUnavailable || address_.empty()) {
+      return {code, status.error_message()};
+    }
+    return Error(code, "the server at {} is not available; is skulkd running there? ({})", address_,
+                 status.error_message());
+  }
+
+  std::shared_ptr<grpc::Channel> channel_;
+  std::string address_;
+};
+
+absl::StatusOr<Client> Client::Connect(const std::string& address, const ServerOptions& local) {
+  Client client;
+  client.address_ = address;
+  client.has_lasting_store_ = client.IsRemote() || !local.store.empty();
+  if (!client.IsRemote()) {
+    SKULK_ASSIGN_OR_RETURN(client.local_server_, Server::Start(local));
+  }
+  client.calls_ = std::make_shared<Calls>(
+      client.IsRemote() ? Dial(address) : client.local_server_->InProcessChannel(), address);
+  return client;
+}
+
+absl::Status Client::RequireLastingStore() const {
+  if (has_lasting_store_) return absl::OkStatus();
+  return FailedPrecondition(
+      "nothing is kept from one command to the next; give --server HOST:PORT or --store FILE");
+}
+
+absl::StatusOr<v1::SubmitLevelResponse> Client::SubmitLevel(const v1::SubmitLevelRequest& request) {
+  if (request.ByteSizeLong() > kChunkBytes) return calls_->Upload(request.SerializeAsString());
+  return calls_->Unary(&Levels::SubmitLevel, request);
+}
+
+absl::StatusOr<v1::GetLevelResponse> Client::GetLevel(const std::string& id) {
+  return calls_->Unary(&Levels::GetLevel, WithId<v1::GetLevelRequest>(id));
+}
+
+absl::StatusOr<v1::LevelDefinition> Client::DownloadLevel(const std::string& id) {
+  return Parsed<v1::LevelDefinition>(
+      calls_->Download(&Levels::DownloadLevel, WithId<v1::DownloadLevelRequest>(id)));
+}
+
+absl::StatusOr<v1::ListLevelsResponse> Client::ListAllLevels(v1::ListLevelsRequest request) {
+  return calls_->AllPages(&Levels::ListLevels, std::move(request));
+}
+
+absl::StatusOr<v1::DeleteLevelResponse> Client::DeleteLevel(const v1::DeleteLevelRequest& request) {
+  return calls_->Unary(&Levels::DeleteLevel, request);
+}
+
+absl::Status Client::StreamViews(const v1::StreamViewsRequest& request, Visitor<v1::View> visit) {
+  std::string bytes;
+  return calls_->Stream(&Visibility::StreamViews, request,
+                        [&](const v1::StreamViewsResponse& response) -> absl::Status {
+                          if (response.has_view()) return visit(response.view());
+                          bytes += response.chunk().data();
+                          if (!response.chunk().last()) return absl::OkStatus();
+                          SKULK_ASSIGN_OR_RETURN(const auto view,
+                                                 Parsed<v1::View>(std::exchange(bytes, {})));
+                          return visit(view);
+                        });
+}
+
+absl::StatusOr<v1::CheckLinesOfSightResponse> Client::CheckLinesOfSight(
+    const v1::CheckLinesOfSightRequest& request) {
+  return calls_->Unary(&Visibility::CheckLinesOfSight, request);
+}
+
+absl::StatusOr<v1::Analysis> Client::CreateAnalysis(const v1::CreateAnalysisRequest& request) {
+  SKULK_ASSIGN_OR_RETURN(const auto response, calls_->Unary(&Analyses::CreateAnalysis, request));
+  return response.analysis();
+}
+
+absl::StatusOr<v1::GetAnalysisResponse> Client::GetAnalysis(const std::string& id) {
+  return calls_->Unary(&Analyses::GetAnalysis, WithId<v1::GetAnalysisRequest>(id));
+}
+
+absl::StatusOr<v1::ListAnalysesResponse> Client::ListAllAnalyses(v1::ListAnalysesRequest request) {
+  return calls_->AllPages(&Analyses::ListAnalyses, std::move(request));
+}
+
+absl::Status Client::WatchAnalysis(const std::string& id, Visitor<v1::Analysis> visit) {
+  return calls_->Stream(
+      &Analyses::WatchAnalysis, WithId<v1::WatchAnalysisRequest>(id),
+      [&](const v1::WatchAnalysisResponse& response) { return visit(response.analysis()); });
+}
+
+absl::StatusOr<v1::Analysis> Client::CancelAnalysis(const std::string& id) {
+  SKULK_ASSIGN_OR_RETURN(const auto response, calls_->Unary(&Analyses::CancelAnalysis,
+                                                            WithId<v1::CancelAnalysisRequest>(id)));
+  return response.analysis();
+}
+
+absl::Status Client::DeleteAnalysis(const std::string& id) {
+  return calls_->Unary(&Analyses::DeleteAnalysis, WithId<v1::DeleteAnalysisRequest>(id)).status();
+}
+
+absl::StatusOr<v1::AnalysisResult> Client::ReadResult(const std::string& id) {
+  v1::AnalysisResult whole;
+  const auto append = [&](const v1::ReadResultResponse& response) {
+    const v1::AnalysisResult& piece = response.result();
+    if (piece.first_step() == 0) {
+      whole = piece;
+      return absl::OkStatus();
+    }
+    whole.mutable_hidden_area()->MergeFrom(piece.hidden_area());
+    for (int i = 0; i < whole.outcomes_size(); ++i) {
+      whole.mutable_outcomes(i)->mutable_survivors()->MergeFrom(piece.outcomes(i).survivors());
+    }
+    return absl::OkStatus();
+  };
+  SKULK_RETURN_IF_ERROR(
+      calls_->Stream(&Analyses::ReadResult, WithId<v1::ReadResultRequest>(id), append));
+  return whole;
+}
+
+absl::Status Client::ReadSurvival(const v1::ReadSurvivalRequest& request,
+                                  Visitor<v1::ReadSurvivalResponse> visit) {
+  return calls_->Stream(&Analyses::ReadSurvival, request, visit);
+}
+
+absl::StatusOr<v1::ReadPathResponse> Client::ReadPath(const v1::ReadPathRequest& request) {
+  v1::ReadPathResponse whole;
+  SKULK_RETURN_IF_ERROR(
+      calls_->Stream(&Analyses::ReadPath, request, [&](const v1::ReadPathResponse& piece) {
+        whole.MergeFrom(piece);
+        return absl::OkStatus();
+      }));
+  return whole;
+}
+
+absl::StatusOr<std::string> Client::RenderHeatMap(const v1::RenderHeatMapRequest& request) {
+  return calls_->Download(&Analyses::RenderHeatMap, request);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,60 @@
+// The API as plain calls, with paging and chunks taken care of.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <string>
+
+#include "server/server.h"
+#include "skulk/v1/analysis.pb.h"
+#include "skulk/v1/level.pb.h"
+#include "skulk/v1/visibility.pb.h"
+
+namespace skulk::cli {
+
+template <typename Message>
+using Visitor = absl::FunctionRef<absl::Status(const Message&)>;
+
+class Client {
+ public:
+  // With no address, starts the service in this process and calls that.
+  static absl::StatusOr<Client> Connect(const std::string& address, const ServerOptions& local);
+
+  bool IsRemote() const { return !address_.empty(); }
+  // An error unless what is stored outlives this command.
+  absl::Status RequireLastingStore() const;
+
+  absl::StatusOr<v1::SubmitLevelResponse> SubmitLevel(const v1::SubmitLevelRequest& request);
+  absl::StatusOr<v1::GetLevelResponse> GetLevel(const std::string& id);
+  absl::StatusOr<v1::LevelDefinition> DownloadLevel(const std::string& id);
+  absl::StatusOr<v1::ListLevelsResponse> ListAllLevels(v1::ListLevelsRequest request);
+  absl::StatusOr<v1::DeleteLevelResponse> DeleteLevel(const v1::DeleteLevelRequest& request);
+
+  absl::Status StreamViews(const v1::StreamViewsRequest& request, Visitor<v1::View> visit);
+  absl::StatusOr<v1::CheckLinesOfSightResponse> CheckLinesOfSight(
+      const v1::CheckLinesOfSightRequest& request);
+
+  absl::StatusOr<v1::Analysis> CreateAnalysis(const v1::CreateAnalysisRequest& request);
+  absl::StatusOr<v1::GetAnalysisResponse> GetAnalysis(const std::string& id);
+  absl::StatusOr<v1::ListAnalysesResponse> ListAllAnalyses(v1::ListAnalysesRequest request);
+  absl::Status WatchAnalysis(const std::string& id, Visitor<v1::Analysis> visit);
+  absl::StatusOr<v1::Analysis> CancelAnalysis(const std::string& id);
+  absl::Status DeleteAnalysis(const std::string& id);
+  absl::StatusOr<v1::AnalysisResult> ReadResult(const std::string& id);
+  absl::Status ReadSurvival(const v1::ReadSurvivalRequest& request,
+                            Visitor<v1::ReadSurvivalResponse> visit);
+  absl::StatusOr<v1::ReadPathResponse> ReadPath(const v1::ReadPathRequest& request);
+  absl::StatusOr<std::string> RenderHeatMap(const v1::RenderHeatMapRequest& request);
+
+ private:
+  class Calls;
+
+  std::string address_;
+  bool has_lasting_store_ = false;
+  std::unique_ptr<Server> local_server_;
+  std::shared_ptr<Calls> calls_;
+};
+
+}  // namespace skulk::cli

@@ -1,0 +1,35 @@
+// One function for each command.
+#pragma once
+
+#include <absl/status/status.h>
+
+#include "clients/cli/options.h"
+
+namespace skulk::cli {
+
+class Client;
+
+using Command = absl::Status (*)(Client&, const Options&);
+
+absl::Status SubmitLevel(Client& client, const Options& options);
+absl::Status GetLevel(Client& client, const Options& options);
+absl::Status ListLevels(Client& client, const Options& options);
+absl::Status DownloadLevel(Client& client, const Options& options);
+absl::Status DeleteLevel(Client& client, const Options& options);
+
+absl::Status ShowVisibility(Client& client, const Options& options);
+absl::Status ShowLinesOfSight(Client& client, const Options& options);
+
+absl::Status Analyze(Client& client, const Options& options);
+
+absl::Status GetJob(Client& client, const Options& options);
+absl::Status ListJobs(Client& client, const Options& options);
+absl::Status WatchJob(Client& client, const Options& options);
+absl::Status ShowJobResult(Client& client, const Options& options);
+absl::Status CancelJob(Client& client, const Options& options);
+absl::Status DeleteJob(Client& client, const Options& options);
+
+// Connects, runs the command and reports any error. Returns the exit code.
+int Run(Command command, const Options& options);
+
+}  // namespace skulk::cli

@@ -1,0 +1,85 @@
+#include "clients/cli/files.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "core/base/limits.h"
+#include "core/base/status.h"
+
+namespace skulk::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string LastError() { return std::generic_category().message(errno); }
+
+fs::file_status StatusOf(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored);
+}
+
+absl::Status CannotWrite(const std::string& path, const std::string& why) {
+  return FailedPrecondition("{}: cannot write it: {}", path, why);
+}
+
+bool WriteInPlace(const fs::path& path, std::string_view bytes) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(bytes.data(), std::ssize(bytes));
+  file.close();
+  return !file.fail();
+}
+
+}  // namespace
+
+bool FileExists(const std::string& path) {
+  return fs::exists(StatusOf(path)) && !fs::is_directory(StatusOf(path));
+}
+
+absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  if (fs::is_directory(StatusOf(path)))
+    return InvalidArgument("{}: is a folder; give a file", path);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return NotFound("{}: cannot read it: {}", path, LastError());
+  const absl::Status too_large =
+      TooLarge("{}: is larger than the limit of {} MiB", path, kMaxFileBytes >> 20);
+  std::error_code not_regular;
+  if (const uintmax_t size = fs::file_size(path, not_regular);
+      !not_regular && size > kMaxFileBytes) {
+    return too_large;
+  }
+  std::string bytes;
+  for (std::array<char, 65536> buffer; file.read(buffer.data(), buffer.size()).gcount() > 0;) {
+    bytes.append(buffer.data(), file.gcount());
+    if (std::ssize(bytes) > kMaxFileBytes) return too_large;
+  }
+  if (file.bad())
+    return Error(absl::StatusCode::kDataLoss, "{}: cannot read it: {}", path, LastError());
+  return bytes;
+}
+
+absl::Status CheckWritable(const std::string& path) {
+  if (fs::is_directory(StatusOf(path))) return CannotWrite(path, "it is a folder");
+  const fs::path target = FileExists(path) ? fs::path(path) : (fs::path(".") / path).parent_path();
+  return access(target.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, LastError());
+}
+
+absl::Status WriteFile(const std::string& path, std::string_view bytes) {
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(path, error);
+  // A link, a pipe or a device must stay what it is.
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    return WriteInPlace(path, bytes) ? absl::OkStatus() : CannotWrite(path, LastError());
+  }
+  const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
+  if (WriteInPlace(draft, bytes) && std::rename(draft.c_str(), path.c_str()) == 0) {
+    return absl::OkStatus();
+  }
+  const std::string why = LastError();
+  fs::remove(draft, error);
+  return CannotWrite(path, why);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,80 @@
+#include "clients/cli/output.h"
+
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <cstdio>
+#include <map>
+
+#include "core/base/status.h"
+
+namespace skulk::cli {
+namespace {
+
+size_t CharacterCount(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+void Remark(std::string_view text) {
+  std::fflush(stdout);
+  std::fputs(fmt::format("skulk: {}\n", Printable(text)).c_str(), stderr);
+}
+
+absl::Status FlushOutput() {
+  if (std::fflush(stdout) == 0 && !std::ferror(stdout)) return absl::OkStatus();
+  return absl::DataLossError("the output could not be written; is the disk full?");
+}
+
+std::string JsonOf(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
+  if (!status.ok()) throw std::runtime_error(status.ToString());
+  return json;
+}
+
+void PrintJson(const google::protobuf::Message& message) { Print(JsonOf(message) + "\n"); }
+
+void PrintTable(std::string_view alignments, const std::vector<Row>& rows) {
+  std::vector<size_t> widths(alignments.size());
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], CharacterCount(Printable(row[i])));
+    }
+  }
+  for (const Row& row : rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string text = Printable(row[i]);
+      const std::string padding(widths[i] - CharacterCount(text), ' ');
+      line += alignments[i] == '<' ? text + padding : padding + text;
+      line += "  ";
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    Print(line + "\n");
+  }
+}
+
+std::string Describe(const v1::Point& point) {
+  return fmt::format("({:.10g}, {:.10g})", point.x(), point.y());
+}
+
+std::string Describe(const google::protobuf::Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixSeconds(time.seconds()),
+                          absl::LocalTimeZone());
+}
+
+std::string Describe(const google::protobuf::Map<std::string, std::string>& labels) {
+  const std::map<std::string, std::string> sorted(labels.begin(), labels.end());
+  return absl::StrJoin(sorted, " ", absl::PairFormatter("="));
+}
+
+std::string ShortId(const std::string& id) { return id.substr(0, 12); }
+
+}  // namespace skulk::cli

@@ -1,0 +1,36 @@
+// Results go to standard output, as tables or JSON; everything else goes to standard error.
+#pragma once
+
+#include <absl/status/status.h>
+#include <google/protobuf/map.h>
+#include <google/protobuf/message.h>
+#include <google/protobuf/timestamp.pb.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "skulk/v1/common.pb.h"
+
+namespace skulk::cli {
+
+void Print(std::string_view text);
+void Remark(std::string_view text);
+// An error if any of the output could not be written.
+absl::Status FlushOutput();
+
+// Protobuf's JSON on one line, with the fields that are at their defaults too.
+std::string JsonOf(const google::protobuf::Message& message);
+void PrintJson(const google::protobuf::Message& message);
+
+using Row = std::vector<std::string>;
+// `alignments` has '<' or '>' for each column.
+void PrintTable(std::string_view alignments, const std::vector<Row>& rows);
+
+std::string Describe(const v1::Point& point);
+std::string Describe(const google::protobuf::Timestamp& time);
+std::string Describe(const google::protobuf::Map<std::string, std::string>& labels);
+// Enough of a level's id to name it.
+std::string ShortId(const std::string& id);
+
+}  // namespace skulk::cli

@@ -1,0 +1,162 @@
+#include "clients/cli/results.h"
+
+#include "clients/cli/arguments.h"
+#include "clients/cli/files.h"
+#include "clients/cli/output.h"
+#include "core/base/status.h"
+#include "core/formats/text.h"
+#include "server/convert/analysis.h"
+
+namespace skulk::cli {
+namespace {
+
+std::string Seconds(double seconds) { return fmt::format("{:.1f} s", seconds); }
+
+void PrintCurves(const v1::AnalysisResult& result) {
+  std::vector<Row> rows = {{"step", "time", "hidden area"}};
+  for (const v1::Outcome& outcome : result.outcomes())
+    rows[0].push_back(NameOf(outcome.strategy()));
+  const int last = static_cast<int>(result.steps()) - 1;
+  const int intervals = std::min(last, 10);
+  for (int i = 0; i <= intervals; ++i) {
+    const int step = i == 0 ? 0 : last * i / intervals;
+    Row& row = rows.emplace_back(Row{std::to_string(step), Seconds(step * result.step_seconds()),
+                                     fmt::format("{:.6g}", result.hidden_area(step))});
+    for (const v1::Outcome& outcome : result.outcomes()) {
+      row.push_back(std::to_string(outcome.survivors(step)));
+    }
+  }
+  Print("\nHiders not yet seen\n");
+  PrintTable(std::string(rows[0].size(), '>'), rows);
+}
+
+// Only the steps at which the hider has moved.
+void PrintPath(const v1::ReadPathResponse& path, const v1::AnalysisResult& result) {
+  std::vector<Row> rows = {{"step", "time", "place"}};
+  Point last;
+  double walked = 0;
+  for (int step = 0; step < path.waypoints_size(); ++step) {
+    const v1::Waypoint& waypoint = path.waypoints(step);
+    const Point place = FromProto(waypoint.position());
+    if (step > 0 && place == last) continue;
+    rows.push_back({std::to_string(step), Seconds(waypoint.time()), Describe(waypoint.position())});
+    walked += step > 0 ? Distance(last, place) : 0;
+    last = place;
+  }
+  const bool survives = path.waypoints_size() == static_cast<int>(result.steps());
+  Print(
+      fmt::format("\nThis hider walks {:.4g} and is {}\n", walked,
+                  survives ? "never seen" : fmt::format("seen at step {}", path.waypoints_size())));
+  PrintTable(">><", rows);
+}
+
+void PrintResult(const v1::AnalysisResult& result, const v1::ReadPathResponse& path, bool json) {
+  if (json) {
+    std::string text = JsonOf(result);
+    if (!path.waypoints().empty()) text.insert(text.size() - 1, ",\"path\":" + JsonOf(path));
+    Print(text + "\n");
+    return;
+  }
+  PrintOutcomes(result);
+  PrintCurves(result);
+  if (!path.waypoints().empty()) PrintPath(path, result);
+}
+
+}  // namespace
+
+void PrintOutcomes(const v1::AnalysisResult& result) {
+  Print(
+      fmt::format("{} starts among {} cells of {:.4g}, over {} steps ({}) with a reach of {:g}\n\n",
+                  result.starts(), result.cells(), result.grid().cell_size(), result.steps(),
+                  Seconds((result.steps() - 1) * result.step_seconds()), result.reach()));
+  std::vector<Row> rows = {{"strategy", "never seen", "share", "mean survival"}};
+  for (const v1::Outcome& outcome : result.outcomes()) {
+    rows.push_back(
+        {NameOf(outcome.strategy()), std::to_string(outcome.final_survivors()),
+         fmt::format("{:.1f}%", 100.0 * outcome.final_survivors() / std::max(result.starts(), 1U)),
+         fmt::format("{:.1f} steps", outcome.mean_survival())});
+  }
+  PrintTable("<>>>", rows);
+}
+
+absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {
+  ResultReport report(options);
+  const ResultOptions& asked = options.result;
+  if (!asked.show.empty()) {
+    SKULK_ASSIGN_OR_RETURN(report.strategy_, ParseStrategy("--show", asked.show));
+  }
+  if (!asked.path_from.empty()) {
+    SKULK_ASSIGN_OR_RETURN(report.path_start_, ParsePoint("--path-from", asked.path_from));
+  }
+  if (Lower(asked.image).ends_with(".svg")) {
+    report.format_ = v1::IMAGE_FORMAT_SVG;
+  } else if (!asked.image.empty() && !Lower(asked.image).ends_with(".png")) {
+    return InvalidArgument("--image: {} must end in .png or .svg", Quoted(asked.image));
+  }
+  for (const std::string& path : {asked.image, asked.survival}) {
+    if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
+  }
+  return report;
+}
+
+absl::Status ResultReport::Deliver(Client& client, const std::string& job_id) const {
+  SKULK_ASSIGN_OR_RETURN(const v1::AnalysisResult result, client.ReadResult(job_id));
+  for (const v1::AnalysisWarning& warning : result.warnings())
+    Remark("warning: " + warning.message());
+  // One part that fails does not cost the user the others.
+  const absl::StatusOr<v1::ReadPathResponse> found = ReadPath(client, job_id);
+  const v1::ReadPathResponse path = found.value_or(v1::ReadPathResponse());
+  PrintResult(result, path, json_);
+  absl::Status status = found.status();
+  if (!options_.image.empty()) status.Update(WriteImage(client, job_id, path));
+  if (!options_.survival.empty()) status.Update(WriteSurvival(client, job_id));
+  return status;
+}
+
+absl::StatusOr<v1::ReadPathResponse> ResultReport::ReadPath(Client& client,
+                                                            const std::string& job_id) const {
+  if (!path_start_) return v1::ReadPathResponse();
+  v1::ReadPathRequest request;
+  request.set_id(job_id);
+  request.set_strategy(strategy_);
+  *request.mutable_start() = *path_start_;
+  return client.ReadPath(request);
+}
+
+absl::Status ResultReport::WriteImage(Client& client, const std::string& job_id,
+                                      const v1::ReadPathResponse& path) const {
+  v1::RenderHeatMapRequest request;
+  request.set_id(job_id);
+  request.set_strategy(strategy_);
+  request.set_format(format_);
+  if (options_.width) request.set_width(*options_.width);
+  for (const v1::Waypoint& waypoint : path.waypoints()) {
+    *request.mutable_path()->add_points() = waypoint.position();
+  }
+  SKULK_ASSIGN_OR_RETURN(const std::string image, client.RenderHeatMap(request));
+  SKULK_RETURN_IF_ERROR(WriteFile(options_.image, image));
+  Remark("wrote " + options_.image);
+  return absl::OkStatus();
+}
+
+absl::Status ResultReport::WriteSurvival(Client& client, const std::string& job_id) const {
+  v1::ReadSurvivalRequest request;
+  request.set_id(job_id);
+  request.set_strategy(strategy_);
+  std::string csv = "x,y,survival\n";
+  SKULK_RETURN_IF_ERROR(client.ReadSurvival(request, [&](const v1::ReadSurvivalResponse& piece) {
+    const Grid grid = FromProto(piece.grid());
+    for (int i = 0; i < piece.survival_size(); ++i) {
+      if (piece.survival(i) == 0) continue;
+      const Point centre = grid.Centre(grid.CellOf(piece.first_index() + i));
+      fmt::format_to(std::back_inserter(csv), "{:.15g},{:.15g},{}\n", centre.x, centre.y,
+                     piece.survival(i));
+    }
+    return absl::OkStatus();
+  }));
+  SKULK_RETURN_IF_ERROR(WriteFile(options_.survival, csv));
+  Remark("wrote " + options_.survival);
+  return absl::OkStatus();
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,41 @@
+// Printing a finished analysis, and writing the files asked for.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+
+#include "clients/cli/client.h"
+#include "clients/cli/options.h"
+
+namespace skulk::cli {
+
+class ResultReport {
+ public:
+  // Checks all that can be known before the analysis has run.
+  static absl::StatusOr<ResultReport> Prepare(const Options& options);
+
+  // Unspecified unless the user chose one.
+  v1::Strategy strategy() const { return strategy_; }
+
+  absl::Status Deliver(Client& client, const std::string& job_id) const;
+
+ private:
+  explicit ResultReport(const Options& options) : options_(options.result), json_(options.json) {}
+
+  absl::StatusOr<v1::ReadPathResponse> ReadPath(Client& client, const std::string& job_id) const;
+  absl::Status WriteImage(Client& client, const std::string& job_id,
+                          const v1::ReadPathResponse& path) const;
+  absl::Status WriteSurvival(Client& client, const std::string& job_id) const;
+
+  ResultOptions options_;
+  bool json_;
+  v1::Strategy strategy_ = v1::STRATEGY_UNSPECIFIED;
+  v1::ImageFormat format_ = v1::IMAGE_FORMAT_PNG;
+  std::optional<v1::Point> path_start_;
+};
+
+// A line for each strategy.
+void PrintOutcomes(const v1::AnalysisResult& result);
+
+}  // namespace skulk::cli

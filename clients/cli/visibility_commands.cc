@@ -1,0 +1,94 @@
+#include <absl/strings/str_join.h>
+
+#include "clients/cli/arguments.h"
+#include "clients/cli/commands.h"
+#include "clients/cli/output.h"
+#include "core/base/numbers.h"
+#include "core/base/status.h"
+
+namespace skulk::cli {
+namespace {
+
+// Views are printed as they come, so the columns have fixed widths.
+void PrintViewRow(const v1::View& view, const Options& options) {
+  constexpr std::string_view kLayout = "{:>6}  {:>8}  {:>12}  {}{}\n";
+  const auto shadows = [&](const auto& value) {
+    return options.shadows ? fmt::format("{:>7}  ", value) : "";
+  };
+  if (view.step() == 0) {
+    Print(fmt::format(kLayout, "step", "time", "area seen", shadows("shadows"), "from"));
+  }
+  const auto describe = [](std::string* out, const v1::Observer& observer) {
+    *out += Describe(observer.position());
+  };
+  Print(fmt::format(kLayout, view.step(), fmt::format("{:.1f} s", view.time()),
+                    fmt::format("{:#.7g}", view.area()), shadows(view.shadows_size()),
+                    absl::StrJoin(view.observers(), " ", describe)));
+}
+
+}  // namespace
+
+absl::Status ShowVisibility(Client& client, const Options& options) {
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
+  RemarkOnWarnings(open, options.level);
+  v1::StreamViewsRequest request;
+  request.set_level_id(open.level.id());
+  SKULK_ASSIGN_OR_RETURN(*request.mutable_scenario(),
+                         ScenarioOf(options.observers, options.observers.step, open.details));
+  request.set_stance(StanceOf(options.observers));
+  request.set_with_shadows(options.shadows);
+  if (options.arc_tolerance) request.set_arc_tolerance(*options.arc_tolerance);
+
+  SKULK_RETURN_IF_ERROR(client.StreamViews(request, [&](const v1::View& view) {
+    if (options.json) {
+      Print((view.step() == 0 ? "{\"views\":[\n" : ",\n") + JsonOf(view));
+    } else {
+      PrintViewRow(view, options);
+    }
+    return absl::OkStatus();
+  }));
+  if (options.json) Print("\n]}\n");
+  return absl::OkStatus();
+}
+
+absl::Status ShowLinesOfSight(Client& client, const Options& options) {
+  v1::SightLine line;
+  v1::Observer& observer = *line.mutable_observer();
+  SKULK_ASSIGN_OR_RETURN(*observer.mutable_position(), ParsePoint("--from", options.from));
+  if (options.observers.field_of_view && !options.observers.heading) {
+    return InvalidArgument("--fov: give a --heading too");
+  }
+  observer.set_heading(options.observers.heading.value_or(0));
+  SKULK_RETURN_IF_ERROR(CheckFinite("--heading", observer.heading()));
+  *observer.mutable_cone() = ConeOf(options.observers);
+  line.set_stance(StanceOf(options.observers));
+
+  v1::CheckLinesOfSightRequest request;
+  for (const std::string& target : options.targets) {
+    SKULK_ASSIGN_OR_RETURN(*line.mutable_target(), ParsePoint("--to", target));
+    *request.add_lines() = line;
+  }
+  v1::Scenario scenario;
+  SKULK_RETURN_IF_ERROR(AddSwitches(options.observers, scenario));
+  if (!scenario.events().empty())
+    return InvalidArgument("--switch: no time passes here; drop the @");
+  *request.mutable_switches() = scenario.switches();
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
+  RemarkOnWarnings(open, options.level);
+  request.set_level_id(open.level.id());
+
+  SKULK_ASSIGN_OR_RETURN(const auto response, client.CheckLinesOfSight(request));
+  if (options.json) {
+    PrintJson(response);
+    return absl::OkStatus();
+  }
+  std::vector<Row> rows;
+  rows.reserve(response.seen_size());
+  for (int i = 0; i < response.seen_size(); ++i) {
+    rows.push_back({Describe(request.lines(i).target()), response.seen(i) ? "seen" : "hidden"});
+  }
+  PrintTable("<<", rows);
+  return absl::OkStatus();
+}
+
+}  // namespace skulk::cli
