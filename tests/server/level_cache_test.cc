@@ -1,0 +1,68 @@
+#include "server/levels/level_cache.h"
+
+#include <latch>
+#include <thread>
+
+#include "server/store/sqlite_store.h"
+#include "tests/support.h"
+
+namespace skulk {
+namespace {
+
+using Compilation = absl::StatusOr<std::unique_ptr<const Level>>;
+
+class LevelCacheTest : public testing::Test {
+ protected:
+  Compilation Compile() {
+    ++compilations;
+    return Compiled("POLYGON ((0 0, 1 0, 0 1))");
+  }
+
+  SharedLevel Get(LevelCache& cache, const std::string& id) {
+    return cache.Get(id, [&] { return Compile(); }).value();
+  }
+
+  std::unique_ptr<Store> store = OpenSqliteStore(kInMemoryStore).value();
+  Metrics metrics{*store};
+  std::atomic<int> compilations = 0;
+};
+
+TEST_F(LevelCacheTest, DropsTheLeastRecentlyUsed) {
+  LevelCache tiny(1, metrics);
+  const SharedLevel level = Get(tiny, "a");
+  EXPECT_EQ(Get(tiny, "a"), level);
+
+  LevelCache cache(2 * (level->level->Bytes() + level->sight.Bytes()), metrics);
+  compilations = 0;
+  for (const char* id : {"a", "b", "a", "c", "a"}) Get(cache, id);
+  EXPECT_EQ(compilations, 3);
+  Get(cache, "b");
+  EXPECT_EQ(compilations, 4);
+}
+
+TEST_F(LevelCacheTest, CompilesOnceWhileOtherLevelsAreServed) {
+  for (const bool is_first_cancelled : {false, true}) {
+    LevelCache cache(INT64_MAX, metrics);
+    compilations = 0;
+    std::latch begun(1);
+    std::latch may_end(1);
+    std::vector<std::jthread> callers;
+    callers.emplace_back([&] {
+      const auto compile = [&]() -> Compilation {
+        begun.count_down();
+        may_end.wait();
+        return is_first_cancelled ? absl::CancelledError("") : Compile();
+      };
+      EXPECT_EQ(cache.Get("slow", compile).ok(), !is_first_cancelled);
+    });
+    begun.wait();
+    for (int i = 0; i < 4; ++i) callers.emplace_back([&] { Get(cache, "slow"); });
+    Get(cache, "other");
+    may_end.count_down();
+    callers.clear();
+    EXPECT_EQ(compilations, 2);
+  }
+}
+
+}  // namespace
+}  // namespace skulk

@@ -1,0 +1,118 @@
+#include "server/jobs/worker_pool.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "server/store/sqlite_store.h"
+#include "tests/support.h"
+
+namespace skulk {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Each job runs until the test lets it finish, or the pool interrupts it.
+class WorkerPoolTest : public testing::Test {
+ protected:
+  WorkerPoolTest() { EXPECT_TRUE(store->AddLevel({"level"}, "", "").ok()); }
+
+  void Queue(const std::string& id, int64_t memory_bytes) {
+    ASSERT_TRUE(store->AddJob({id, "level", "test", {}, memory_bytes}, "").ok());
+    pool.Notify();
+  }
+
+  void Release(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    released_.insert(id);
+  }
+
+  JobState StateOf(const std::string& id) { return store->GetJob(id).value().state; }
+
+  bool Reaches(const std::string& id, JobState state) {
+    for (int tries = 0; tries < 1000 && StateOf(id) != state; ++tries) pool.AwaitChange(pool.Version(), 10ms);
+    return StateOf(id) == state;
+  }
+
+  // Long enough for a free worker to have taken it.
+  bool KeepsWaiting(const std::string& id) {
+    std::this_thread::sleep_for(50ms);
+    return StateOf(id) == JobState::kQueued;
+  }
+
+ private:
+  absl::StatusOr<JobOutput> Run(const JobRecord& job, const Context& context) {
+    if (job.id == "greedy") throw std::bad_alloc();
+    for (;; std::this_thread::sleep_for(1ms)) {
+      SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+      const std::scoped_lock lock(mutex_);
+      if (released_.contains(job.id)) return JobOutput{std::to_string(getpriority(PRIO_PROCESS, gettid()))};
+    }
+  }
+
+  std::mutex mutex_;
+  std::set<std::string> released_;
+
+ public:
+  std::unique_ptr<Store> store = OpenSqliteStore(kInMemoryStore).value();
+  Metrics metrics{*store};
+  WorkerPool pool{*store, metrics, {3, 100}, [this](const JobRecord& job, const Context& context) { return Run(job, context); }};
+};
+
+TEST_F(WorkerPoolTest, AdmitsJobsInOrderAsTheirMemoryFits) {
+  ASSERT_TRUE(pool.Start().ok());
+  Queue("a", 60);
+  Queue("b", 60);
+  Queue("c", 10);
+  ASSERT_TRUE(Reaches("a", JobState::kRunning));
+  EXPECT_TRUE(KeepsWaiting("b"));
+  EXPECT_TRUE(KeepsWaiting("c"));
+  Release("a");
+  EXPECT_TRUE(Reaches("b", JobState::kRunning));
+  EXPECT_TRUE(Reaches("c", JobState::kRunning));
+  EXPECT_GE(std::stoi(store->GetJob("a")->summary), 15);
+}
+
+TEST_F(WorkerPoolTest, AJobThatSawACrashRunsAlone) {
+  for (const char* id : {"killer", "bystander"}) {
+    Queue(id, 1);
+    ASSERT_TRUE(store->StartJob(id).ok());
+  }
+  ASSERT_TRUE(pool.Start().ok());
+  ASSERT_TRUE(Reaches("killer", JobState::kRunning));
+  EXPECT_TRUE(KeepsWaiting("bystander"));
+  Release("killer");
+  EXPECT_TRUE(Reaches("bystander", JobState::kRunning));
+}
+
+TEST_F(WorkerPoolTest, StoppingQueuesJobsAgainWithoutBlame) {
+  ASSERT_TRUE(pool.Start().ok());
+  Queue("a", 1);
+  ASSERT_TRUE(Reaches("a", JobState::kRunning));
+  pool.Stop();
+  EXPECT_EQ(StateOf("a"), JobState::kQueued);
+  EXPECT_EQ(store->GetJob("a")->crashes, 0);
+}
+
+TEST_F(WorkerPoolTest, RunningOutOfMemoryFailsOnlyThatJob) {
+  ASSERT_TRUE(pool.Start().ok());
+  Queue("greedy", 100);
+  Queue("next", 100);
+  ASSERT_TRUE(Reaches("greedy", JobState::kFailed));
+  EXPECT_THAT(store->GetJob("greedy")->failure, IsTooLarge("memory"));
+  EXPECT_TRUE(Reaches("next", JobState::kRunning));
+}
+
+TEST_F(WorkerPoolTest, PassingWorkWaitsForMemoryUntilItIsCancelled) {
+  ASSERT_TRUE(pool.Start().ok());
+  Queue("a", 60);
+  ASSERT_TRUE(Reaches("a", JobState::kRunning));
+  const auto work = [](const Context&) { return absl::NotFoundError("it ran"); };
+  EXPECT_TRUE(absl::IsNotFound(pool.RunNow("path", 40, {}, work)));
+  int polls = 0;
+  EXPECT_TRUE(absl::IsCancelled(pool.RunNow("path", 41, {[&] { return ++polls > 2; }}, work)));
+}
+
+}  // namespace
+}  // namespace skulk
