@@ -18,7 +18,10 @@ skulk_library(level
 skulk_library(sight
   SOURCES sight/coverage.cc sight/observer.cc sight/sight_map.cc sight/timeline.cc sight/view.cc
           sight/viewer.cc
-  PUBLIC skulk_level)
+  PUBLIC skulk_level
+  PRIVATE absl::flat_hash_set)
+# Packing its pairs of integers into vectors makes the expansion's inner loop slower.
+set_source_files_properties(sight/viewer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 skulk_library(grid
   SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/grid.cc grid/moves.cc grid/sweep.cc

@@ -1,5 +1,6 @@
 #include "core/base/numbers.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -41,6 +42,12 @@ double RoundDownToNice(double value) {
     if (factor * power <= value) return RoundToDigits(factor * power, 1);
   }
   return RoundToDigits(power, 1);
+}
+
+std::string Percentage(int64_t part, int64_t whole) {
+  if (part == 0 || part == whole) return part == 0 ? "0.0%" : "100.0%";
+  const double share = static_cast<double>(part) / static_cast<double>(whole);
+  return fmt::format("{:.1f}%", std::clamp(100 * share, 0.1, 99.9));
 }
 
 }  // namespace skulk

@@ -3,6 +3,8 @@
 
 #include <absl/status/status.h>
 
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace skulk {
@@ -18,5 +20,8 @@ double TidyProduct(double a, double b);
 
 // The largest of 1, 2, 5, 10, 20, ... (or 0.5, 0.2, ...) that does not exceed a positive `value`.
 double RoundDownToNice(double value);
+
+// "12.3%". Only all is 100.0%, and only none is 0.0%.
+std::string Percentage(int64_t part, int64_t whole);
 
 }  // namespace skulk

@@ -1,5 +1,8 @@
 #include "core/sight/sight_map.h"
 
+#include <absl/container/flat_hash_set.h>
+
+#include <bit>
 #include <numeric>
 
 #include "core/geometry/predicates.h"
@@ -99,7 +102,11 @@ std::vector<std::pair<double, uint32_t>> RemovableEdges(const Layout& layout) {
 
 }  // namespace
 
-SightMap::SightMap(const Level& level) : level_(level) {
+SightMap::SightMap(const Level& level)
+    : level_(level),
+      lattice_scale_((1 << 30) /
+                     std::max({level.bounds().Width(), level.bounds().Height(), kUnderflow})),
+      lattice_is_faithful_(IsLatticeFaithful()) {
   const Layout& layout = level.layout();
   const Mesh& mesh = layout.mesh;
   CellMerger merger(mesh);
@@ -123,18 +130,30 @@ SightMap::SightMap(const Level& level) : level_(level) {
     cells_[triangle] = cells_[merger.CellOf(triangle)];
   }
 
-  corners_.resize(edge_of_corner.size());
-  for (uint32_t index = 0; index < corners_.size(); ++index) {
+  corners_.reserve(edge_of_corner.size());
+  sides_.reserve(edge_of_corner.size());
+  links_.resize(edge_of_corner.size());
+  for (uint32_t index = 0; index < edge_of_corner.size(); ++index) {
     const uint32_t edge = edge_of_corner[index];
-    const Passage passage = PassageThrough(layout, edge);
-    Corner& corner = corners_[index];
-    corner.point = mesh.To(edge);
-    corner.next = corner_of_edge[merger.Next(edge)];
-    corner.beyond =
-        passage == Passage::kWall ? kNone : corner_of_edge[merger.Next(mesh.twins[edge])];
-    corner.gate = passage == Passage::kGate ? edge : kNone;
-    corners_[corner.next].previous = index;
+    Corner corner = {OnLattice(mesh.To(edge)), corner_of_edge[merger.Next(edge)], kFixedWall};
+    if (const Passage passage = PassageThrough(layout, edge); passage != Passage::kWall) {
+      links_[index].beyond_gate =
+          static_cast<int32_t>(corner_of_edge[merger.Next(mesh.twins[edge])]);
+      corner.beyond = passage == Passage::kGate ? kGate : links_[index].beyond_gate;
+    }
+    links_[index].edge = edge;
+    links_[corner.next].previous = index;
+    corners_.push_back(corner);
+    sides_.push_back(mesh.Edge(edge));
   }
+}
+
+bool SightMap::IsLatticeFaithful() const {
+  absl::flat_hash_set<uint64_t> taken(level_.mesh().vertices.size());
+  return std::ranges::all_of(level_.mesh().vertices, [&](Point vertex) {
+    return !level_.bounds().Contains(vertex) ||
+           taken.insert(std::bit_cast<uint64_t>(OnLattice(vertex))).second;
+  });
 }
 
 }  // namespace skulk

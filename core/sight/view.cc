@@ -1,6 +1,7 @@
 #include "core/sight/view.h"
 
 #include "core/geometry/discs.h"
+#include "core/geometry/predicates.h"
 
 namespace skulk {
 namespace {
@@ -24,8 +25,8 @@ View::View(Viewer& viewer, const Observer& observer)
   const std::span<const Wedge> wedges = viewer.Expand(eye_, range_);
   sectors_.reserve(wedges.size() + 2);
   for (const Wedge& wedge : wedges) {
-    const Segment right = {eye_, map.corners()[wedge.right].point};
-    const Segment left = {eye_, map.corners()[wedge.left].point};
+    const Segment right = {eye_, map.PointOf(wedge.right)};
+    const Segment left = {eye_, map.PointOf(wedge.left)};
     const Segment wall = map.SideEndingAt(wedge.wall);
     sectors_.push_back(
         {right, left, wall, {Hit(eye_, right, wall), Hit(eye_, left, {wall.to, wall.from})}});

@@ -1,26 +1,39 @@
 #include "core/sight/viewer.h"
 
+#include "core/geometry/predicates.h"
+
 namespace skulk {
 namespace {
 
-constexpr size_t kInitialCapacity = 256;
+bool IsInDoubt(int64_t cross) {
+  return static_cast<uint64_t>(cross + SightMap::kLatticeError) <= 2 * SightMap::kLatticeError;
+}
 
-// A ray from the eye through a corner.
-struct Ray {
-  uint32_t corner;
-  Point direction;
+// In doubles, and poor where the ray nearly runs along the wall.
+struct RoughHit {
+  RoughHit(Point eye, Point direction, Point on_wall, Point along) {
+    const double sine = Cross(along, direction);
+    point = on_wall + along * (Cross(eye - on_wall, direction) / sine);
+    is_poor = sine * sine <= 1e-8 * SquaredLength(along) * SquaredLength(direction);
+  }
+
+  Point point;
+  bool is_poor;
 };
 
 }  // namespace
+
+Point Hit(Point eye, const Segment& ray, const Segment& wall) {
+  const RoughHit hit(eye, ray.Direction(), wall.from, wall.Direction());
+  return hit.is_poor ? RoundedIntersection(wall, eye, ray) : hit.point;
+}
 
 Viewer::Viewer(const SightMap& map, const Scene& scene, Stance stance)
     : map_(map),
       scene_(scene),
       stance_(stance),
-      doubt_(2 * kCrossError * map.level().bounds().Width() * map.level().bounds().Height() +
-             kUnderflow),
-      windows_(kInitialCapacity),
-      wedges_(kInitialCapacity) {}
+      rays_(std::make_unique_for_overwrite<Ray[]>(map.corners().size() + 2)),
+      wedges_(std::make_unique_for_overwrite<Wedge[]>(map.corners().size() + 1)) {}
 
 void Viewer::FindSeeds(Point eye) {
   seeds_.clear();
@@ -56,86 +69,104 @@ void Viewer::FindSeedsOnEdge(Point eye) {
   }
   is_surrounded_ = std::ranges::none_of(touching, is_shut);
   std::ranges::sort(seeds_, [&](uint32_t a, uint32_t b) {
-    return AngleIsLess({eye, map_.corners()[a].point}, {eye, map_.corners()[b].point});
+    return AngleIsLess({eye, map_.PointOf(a)}, {eye, map_.PointOf(b)});
   });
   seeds_.erase(std::ranges::unique(seeds_).begin(), seeds_.end());
 }
 
-inline bool Viewer::IsPassable(const SightMap::Corner& side) const {
-  return side.beyond != kNone && (side.gate == kNone || !scene_.StopsSight(side.gate, stance_));
-}
-
+// Follows one ray, turned a hair to the left, from cell to cell until it meets a wall. Each corner
+// passed that narrows the view goes on a stack of rays, whose top is then followed in its turn.
 template <bool kHasRange>
-std::span<const Wedge> Viewer::ExpandSeeds(Point eye, double range) {
+Wedge* Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Wedge* wedge) {
   const SightMap::Corner* const corners = map_.corners().data();
-  const double doubt = doubt_;
+  const SightMap::LatticePoint origin = map_.OnLattice(eye);
   const auto ray_through = [&](uint32_t corner) {
-    return Ray{corner, corners[corner].point - eye};
+    const SightMap::Corner& at = corners[corner];
+    return Ray{int64_t{at.place.x} - origin.x, int64_t{at.place.y} - origin.y, corner, at.next};
   };
-  // Whether `b` is strictly left of `a`. A corner often meets its own ray, which needs no more.
-  const auto turns_left = [&](const Ray& a, const Ray& b) {
-    const double cross = Cross(a.direction, b.direction);
-    if (cross > doubt) return true;
-    if (cross < -doubt || corners[a.corner].point == corners[b.corner].point) return false;
-    return ExactTurn({eye, corners[a.corner].point}, {eye, corners[b.corner].point}) > 0;
+  const auto turns_left_exactly = [&](uint32_t from, uint32_t to) {
+    return Turn({eye, map_.PointOf(from)}, {eye, map_.PointOf(to)}) > 0;
   };
-  const double margin = 1e-9 * (range + map_.level().bounds().Magnitude());
-  const auto is_in_range = [&](uint32_t side) {
-    return !kHasRange ||
-           SquaredDistance(map_.SideEndingAt(side), eye) <= (range + margin) * (range + margin);
-  };
+  // Rounding must not stop a ray short of the range.
+  const double far = range + 1e-9 * (range + map_.level().bounds().Magnitude());
+  const int64_t may_differ = map_.lattice_is_faithful() ? 0 : 1;
 
-  size_t wedge_count = 0;
-  size_t window_count = 0;
-  windows_.resize(std::max(windows_.size(), seeds_.size() + 1));
-  for (size_t i = seeds_.size(); i-- > 0;) {
-    windows_[window_count++] = {corners[seeds_[i]].previous, seeds_[i]};
+  Ray* const bottom = rays_.get();
+  Ray* left = bottom;
+  // Seeds follow one another round the eye, though perhaps in different cells.
+  Ray right = ray_through(seeds.back());
+  for (size_t i = seeds.size(); i-- > 0;) {
+    *++left = right;
+    right = ray_through(i == 0 ? map_.Previous(seeds[0]) : seeds[i - 1]);
+    right.next = seeds[i];
   }
-  while (window_count > 0) {
-    const Window window = windows_[--window_count];
-    const Ray right = ray_through(window.right);
-    Ray left = ray_through(window.left);
-    // Follow the right ray to a wall, setting aside what each corner on the way splits off.
-    uint32_t side = corners[window.right].next;
-    for (Ray end = ray_through(side);;) {
-      if (turns_left(end, left)) {
-        windows_[window_count++] = {side, left.corner};
-        if (window_count == windows_.size()) windows_.resize(2 * window_count);
-        left = end;
+  for (; left != bottom; right = *left--) {
+    Ray end = ray_through(right.next);
+    for (;;) {
+      // Whether the corner narrows the view cannot be predicted, so no branch asks. It is often the
+      // left ray's own, and then zero is the exact answer.
+      const int64_t to_left = end.x * left->y - end.y * left->x;
+      const int64_t is_own = ((end.x ^ left->x) | (end.y ^ left->y) | may_differ) == 0;
+      bool narrows = to_left > 0;
+      if (IsInDoubt(to_left | is_own << 62)) [[unlikely]] {
+        narrows = turns_left_exactly(end.corner, left->corner);
       }
-      if (!IsPassable(corners[side]) || !is_in_range(side)) break;
-      side = corners[side].beyond;
-      while (!turns_left(right, end = ray_through(side))) side = corners[side].next;
+      left[1] = end;
+      left += static_cast<int>(narrows);
+
+      int32_t beyond = corners[end.corner].beyond;
+      if (beyond == SightMap::kGate) [[unlikely]] {
+        beyond = map_.Beyond(end.corner, scene_, stance_);
+      }
+      if (beyond == SightMap::kFixedWall) break;
+      if (kHasRange && SquaredDistance(map_.SideEndingAt(end.corner), eye) > far * far) break;
+      for (end = ray_through(beyond);; end = ray_through(end.next)) {
+        const int64_t from_right = right.x * end.y - right.y * end.x;
+        if (from_right > SightMap::kLatticeError) break;
+        if (IsInDoubt(from_right)) [[unlikely]] {
+          if (turns_left_exactly(right.corner, end.corner)) break;
+        }
+      }
     }
-    wedges_[wedge_count++] = {right.corner, left.corner, side};
-    if (wedge_count == wedges_.size()) wedges_.resize(2 * wedge_count);
+    *wedge++ = {right.corner, left->corner, end.corner};
   }
-  return std::span(wedges_).first(wedge_count);
+  return wedge;
 }
 
 std::span<const Wedge> Viewer::Expand(Point eye, double range) {
   FindSeeds(eye);
-  return range == kInfinity ? ExpandSeeds<false>(eye, range) : ExpandSeeds<true>(eye, range);
+  Wedge* end = wedges_.get();
+  for (const uint32_t& seed : seeds_) {
+    end = range == kInfinity ? ExpandSeeds<false>({&seed, 1}, eye, range, end)
+                             : ExpandSeeds<true>({&seed, 1}, eye, range, end);
+  }
+  return {wedges_.get(), end};
 }
 
 std::span<const Point> Viewer::Outline(Point eye) {
   FindSeeds(eye);
   if (!is_surrounded_) return {};
-  const std::span<const Wedge> wedges = ExpandSeeds<false>(eye, kInfinity);
-  if (outline_.size() < 2 * wedges.size()) outline_.resize(4 * wedges.size());
+  const std::span wedges(wedges_.get(), ExpandSeeds<false>(seeds_, eye, kInfinity, wedges_.get()));
+  if (outline_.size() < 2 * wedges.size()) outline_.resize(2 * wedges.size());
 
-  const SightMap::Corner* const corners = map_.corners().data();
-  size_t count = 0;
+  Point* next = outline_.data();
   Point last = eye;
+  Point right = map_.PointOf(wedges[0].right) - eye;
   for (const Wedge& wedge : wedges) {
     const Segment wall = map_.SideEndingAt(wedge.wall);
-    const Point first = Hit(eye, {eye, corners[wedge.right].point}, wall);
-    outline_[count] = first;
-    count += first != last ? 1 : 0;
-    last = Hit(eye, {eye, corners[wedge.left].point}, {wall.to, wall.from});
-    outline_[count++] = last;
+    const Point left = map_.PointOf(wedge.left) - eye;
+    RoughHit from(eye, right, wall.from, wall.Direction());
+    RoughHit to(eye, left, wall.to, wall.Direction());
+    if (from.is_poor || to.is_poor) [[unlikely]] {
+      from.point = Hit(eye, {eye, map_.PointOf(wedge.right)}, wall);
+      to.point = Hit(eye, {eye, map_.PointOf(wedge.left)}, {wall.to, wall.from});
+    }
+    *next = from.point;
+    next += static_cast<int>(from.point.x != last.x) | static_cast<int>(from.point.y != last.y);
+    *next++ = last = to.point;
+    right = left;
   }
-  return std::span(outline_).first(count - (last == outline_.front() ? 1 : 0));
+  return {outline_.data(), last == outline_.front() ? next - 1 : next};
 }
 
 bool Viewer::HasLineOfSight(Point eye, Point target) {
@@ -157,9 +188,10 @@ bool Viewer::HasLineOfSight(Point eye, Point target) {
 bool Viewer::Reaches(const Segment& line, uint32_t side, int hair) const {
   const std::span<const SightMap::Corner> corners = map_.corners();
   while (Side(map_.SideEndingAt(side), line.to) < 0) {
-    if (!IsPassable(corners[side])) return false;
-    side = corners[side].beyond;
-    while (2 * Side(line, corners[side].point) < hair) side = corners[side].next;
+    const int32_t beyond = map_.Beyond(side, scene_, stance_);
+    if (beyond == SightMap::kFixedWall) return false;
+    side = beyond;
+    while (2 * Side(line, map_.PointOf(side)) < hair) side = corners[side].next;
   }
   return true;
 }

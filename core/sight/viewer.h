@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "core/geometry/predicates.h"
 #include "core/level/scene.h"
 #include "core/sight/sight_map.h"
 
@@ -36,47 +36,43 @@ class Viewer {
   // beyond it.
   std::span<const Wedge> Expand(Point eye, double range = kInfinity);
 
-  // The visibility polygon of an all-round eye, turning left. Empty if the eye is on a wall or in
-  // one, where a View is needed.
+  // The visibility polygon of an all-round eye, turning left. Empty unless there is floor all
+  // round the eye; a View serves then.
   std::span<const Point> Outline(Point eye);
 
   bool HasLineOfSight(Point eye, Point target);
 
  private:
-  struct Window {
-    uint32_t right;  // The expansion resumes at the side that leaves this corner.
-    uint32_t left;
+  // A ray from the eye that the expansion has yet to reach.
+  struct Ray {
+    int64_t x;  // On the lattice.
+    int64_t y;
+    uint32_t corner;
+    uint32_t next;  // The side that leaves the corner.
   };
 
   // Sets `seeds_` to the sides that face the eye in the cells that it touches.
   void FindSeeds(Point eye);
   void FindSeedsOnEdge(Point eye);
-  bool IsPassable(const SightMap::Corner& side) const;
+  // The seeds must follow on from one another. Writes from `wedge` on, and returns the end.
   template <bool kHasRange>
-  std::span<const Wedge> ExpandSeeds(Point eye, double range);
+  Wedge* ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Wedge* wedge);
   bool Reaches(const Segment& line, uint32_t side, int hair) const;
 
   const SightMap& map_;
   const Scene& scene_;
   Stance stance_;
-  double doubt_;  // No cross product of two vectors within the level is off by more.
   std::vector<uint32_t> seeds_;
   bool is_surrounded_ = false;  // Whether the seeds go all round the eye.
-  std::vector<Window> windows_;
-  std::vector<Wedge> wedges_;
+  // A corner gives at most one of each, so neither can overflow. Most of their pages stay
+  // untouched.
+  std::unique_ptr<Ray[]> rays_;
+  std::unique_ptr<Wedge[]> wedges_;
   std::vector<Point> outline_;
 };
 
 // Where `ray`, a direction from `eye`, meets the line of `wall`. The result is off by at most 1e-11
 // of the level's size, and is exactly `wall.from` if the ray runs from the eye to that point.
-inline Point Hit(Point eye, const Segment& ray, const Segment& wall) {
-  const Point direction = ray.Direction();
-  const Point along = wall.Direction();
-  const double sine = Cross(along, direction);
-  if (sine * sine <= 1e-8 * SquaredLength(along) * SquaredLength(direction)) [[unlikely]] {
-    return RoundedIntersection(wall, eye, ray);
-  }
-  return wall.from + along * (Cross(eye - wall.from, direction) / sine);
-}
+Point Hit(Point eye, const Segment& ray, const Segment& wall);
 
 }  // namespace skulk

@@ -1,6 +1,7 @@
 // Times one visibility polygon against CGAL's on a level, and prints the figures as JSON.
 //
 //   visibility_bench LEVEL
+#include <numeric>
 #include <random>
 
 #include "core/sight/viewer.h"
@@ -11,6 +12,26 @@ namespace skulk::bench {
 namespace {
 
 constexpr int kEyes = 10'000;
+constexpr int kRounds = 7;
+
+// Keeps the best time of each batch of eyes over the rounds, which sheds a shared machine's noise.
+class Stopwatch {
+ public:
+  template <typename Query>
+  void Time(std::span<const Point> eyes, Query query) {
+    for (double& best : best_) {
+      best =
+          std::min(best, BestSeconds(1, [&] { std::ranges::for_each(eyes.first(kBatch), query); }));
+      eyes = eyes.subspan(kBatch);
+    }
+  }
+
+  double SecondsPerEye() const { return std::reduce(best_.begin(), best_.end()) / kEyes; }
+
+ private:
+  static constexpr int kBatch = 500;
+  std::vector<double> best_ = std::vector<double>(kEyes / kBatch, kInfinity);
+};
 
 std::vector<Point> UniformEyes(const Scene& scene) {
   std::mt19937_64 random(2016);
@@ -41,16 +62,13 @@ absl::Status Run(std::span<const std::string> arguments) {
                                 cgal.Area());
     }
   }
-  size_t vertices = 0;
-  const double ours = BestSeconds(15, [&] {
-    vertices = 0;
-    for (const Point eye : eyes) vertices += viewer.Outline(eye).size();
-  });
-  const double theirs = BestSeconds(3, [&] {
-    for (const Point eye : eyes) cgal.Compute(eye);
-  });
-  fmt::print(R"({{"skulk": {}, "cgal": {}, "vertices": {}}})", ours / kEyes, theirs / kEyes,
-             vertices / kEyes);
+  Stopwatch ours;
+  Stopwatch theirs;
+  for (int round = 0; round < kRounds; ++round) {
+    ours.Time(eyes, [&](Point eye) { viewer.Outline(eye); });
+    theirs.Time(eyes, [&](Point eye) { cgal.Compute(eye); });
+  }
+  fmt::print(R"({{"skulk": {}, "cgal": {}}})", ours.SecondsPerEye(), theirs.SecondsPerEye());
   return absl::OkStatus();
 }
 

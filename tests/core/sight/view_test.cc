@@ -83,6 +83,7 @@ TEST(View, AgreesWithAScanOfEveryEdge) {
     for (int i = 0; i < 8; ++i) {
       const Observer observer = RandomObserver(maker, stage.scene);
       const View view(stage.viewer, observer);
+      ASSERT_NEAR(stage.Cover({observer}).area, view.Area(), 1e-9) << seed << " " << i;
       for (int j = 0; j < 100; ++j) {
         const Point target = maker.LatticePoint(2);
         if (target == observer.position) continue;
@@ -138,6 +139,14 @@ TEST(Coverage, SlantingWallsLeaveNoSlivers) {
   EXPECT_THAT(all.shadows, testing::IsEmpty());
   ASSERT_EQ(all.seen.size(), 1);
   EXPECT_EQ(all.seen[0].holes.size(), 1);
+}
+
+TEST(Sight, PassesAGapFarBelowTheLatticesSpacing) {
+  Stage stage(Compiled(
+      "POLYGON ((0 0, 9 0, 9 9, 0 9), (4 0, 5 0, 4.5 4), (4 9, 5 9, 4.5 4.000000000001))"));
+  const View view(stage.viewer, {{1, 4}});
+  EXPECT_TRUE(view.Contains({8, 4.000000000001}));
+  EXPECT_FALSE(view.Contains({8, 4.000000000003}));
 }
 
 TEST(Sight, GrazesACornerButNotAPinch) {
