@@ -32,6 +32,15 @@ absl::StatusOr<LevelFile> ReadLevel(const std::string& path) {
   return file;
 }
 
+v1::SubmitLevelRequest RequestFor(const LevelFile& file, const std::string& path) {
+  v1::SubmitLevelRequest request;
+  ToProto(file.definition, request.mutable_definition());
+  // A path need not be UTF-8, as the API's text must.
+  const std::string stem = std::filesystem::path(path).stem().string();
+  request.set_name(file.name.empty() ? DecodeText(stem).value_or("") : file.name);
+  return request;
+}
+
 absl::Status SetRoute(const std::string& file_or_name, const v1::LevelDetails& level,
                       v1::Patrol& patrol) {
   if (!FileExists(file_or_name) && !level.routes().empty()) {
@@ -59,13 +68,7 @@ absl::Status SetRoute(const std::string& file_or_name, const v1::LevelDetails& l
 
 absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path) {
   SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(path));
-  v1::SubmitLevelRequest request;
-  ToProto(file.definition, request.mutable_definition());
-  // A path need not be UTF-8, as the API's text must.
-  const std::string stem = std::filesystem::path(path).stem().string();
-  request.set_name(file.name.empty() ? DecodeText(stem).value_or("").substr(0, kMaxNameBytes)
-                                     : file.name);
-  return request;
+  return RequestFor(file, path);
 }
 
 absl::StatusOr<std::string> LevelIdOf(Client& client, const std::string& file_or_id) {
@@ -92,7 +95,14 @@ absl::StatusOr<OpenLevel> Open(Client& client, const std::string& file_or_id) {
     SKULK_ASSIGN_OR_RETURN(const v1::GetLevelResponse stored, client.GetLevel(id));
     return OpenLevel{stored.level(), stored.details()};
   }
-  SKULK_ASSIGN_OR_RETURN(v1::SubmitLevelRequest request, ReadLevelRequest(file_or_id));
+  SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(file_or_id));
+  // A level that is stored already need not travel, and keeps the name that it was given.
+  if (client.RequireLastingStore().ok()) {
+    const absl::StatusOr<v1::GetLevelResponse> stored = client.GetLevel(LevelId(file.definition));
+    if (stored.ok()) return OpenLevel{stored->level(), stored->details()};
+    if (!absl::IsNotFound(stored.status())) return stored.status();
+  }
+  const v1::SubmitLevelRequest request = RequestFor(file, file_or_id);
   SKULK_ASSIGN_OR_RETURN(const v1::SubmitLevelResponse submitted, client.SubmitLevel(request));
   return OpenLevel{submitted.level(), submitted.details()};
 }

@@ -3,6 +3,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/files.h"
 #include "clients/cli/output.h"
+#include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "core/formats/text.h"
 #include "server/convert/analysis.h"
@@ -71,10 +72,9 @@ void PrintOutcomes(const v1::AnalysisResult& result) {
                   Seconds((result.steps() - 1) * result.step_seconds()), result.reach()));
   std::vector<Row> rows = {{"strategy", "never seen", "share", "mean survival"}};
   for (const v1::Outcome& outcome : result.outcomes()) {
-    rows.push_back(
-        {NameOf(outcome.strategy()), std::to_string(outcome.final_survivors()),
-         fmt::format("{:.1f}%", 100.0 * outcome.final_survivors() / std::max(result.starts(), 1U)),
-         fmt::format("{:.1f} steps", outcome.mean_survival())});
+    rows.push_back({NameOf(outcome.strategy()), std::to_string(outcome.final_survivors()),
+                    Percentage(outcome.final_survivors(), result.starts()),
+                    fmt::format("{:.1f} steps", outcome.mean_survival())});
   }
   PrintTable("<>>>", rows);
 }

@@ -1,5 +1,7 @@
 #include "server/api/rpc_recorder.h"
 
+#include <absl/strings/str_replace.h>
+#include <google/protobuf/descriptor.h>
 #include <grpcpp/support/status.h>
 
 #include <chrono>
@@ -23,6 +25,15 @@ Severity SeverityOf(absl::StatusCode code) {
     default:
       return Severity::kInfo;
   }
+}
+
+// A client can call any name, and each would be a new series.
+std::string MethodLabel(const char* path) {
+  if (path == nullptr || *path != '/') return "unknown";
+  const std::string name = absl::StrReplaceAll(path + 1, {{"/", "."}});
+  const auto* method = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(name);
+  if (method != nullptr) return method->service()->full_name() + "/" + method->name();
+  return name.starts_with("grpc.health.") ? "grpc.health.v1.Health" : "unknown";
 }
 
 class Recorder final : public hooks::Interceptor {
@@ -56,9 +67,7 @@ class Factory final : public hooks::ServerInterceptorFactoryInterface {
   explicit Factory(Metrics& metrics) : metrics_(metrics) {}
 
   hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* info) override {
-    // gRPC gives no name for a method that it does not serve, so the labels stay few.
-    const std::string_view path = info->method() == nullptr ? "" : info->method();
-    return new Recorder(metrics_, path.starts_with('/') ? std::string(path.substr(1)) : "unknown");
+    return new Recorder(metrics_, MethodLabel(info->method()));
   }
 
  private:

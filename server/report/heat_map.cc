@@ -93,12 +93,11 @@ class Page {
     Font font = kTitle;
     font.size *= std::min(1.0, area_.Width() / picture_.WidthOf(title, font));
     picture_.Write(title, {kMargin, 44}, font);
-    const double share = static_cast<double>(map_.final_survivors) /
-                         static_cast<double>(std::max<int64_t>(map_.starts, 1));
     picture_.Write(
-        fmt::format("{} of {} starts ({:.1f}%) are never seen in {:g} s.   {} steps, reach {:g}, "
+        fmt::format("{} of {} starts ({}) are never seen in {:g} s.   {} steps, reach {:g}, "
                     "radius {:g}, cell {:.4g}{}",
-                    map_.final_survivors, map_.starts, 100 * share, LastTime(), timeline_.steps(),
+                    map_.final_survivors, map_.starts,
+                    Percentage(map_.final_survivors, map_.starts), LastTime(), timeline_.steps(),
                     map_.plan.reach, map_.plan.body.radius, map_.plan.grid.cell_size,
                     map_.plan.body.stance == Stance::kCrouching ? ", crouching" : ""),
         {kMargin, 70}, kText);

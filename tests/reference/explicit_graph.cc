@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/geometry/discs.h"
+#include "core/geometry/predicates.h"
 #include "core/sight/view.h"
 #include "tests/reference/slow_sight.h"
 

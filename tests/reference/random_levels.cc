@@ -54,7 +54,7 @@ LevelDefinition LevelMaker::Definition(Contents contents) {
     if (contents == Contents::kEveryKind) {
       if (Pick(0, 2) == 0) barrier.shape = Shape();
       if (Pick(0, 1) == 0) barrier.kind = static_cast<BarrierKind>(Pick(1, 3));
-      if (count <= 2 || Pick(0, 5) == 0) barrier.switch_key = count % 2 == 0 ? "a" : "b";
+      if (count <= 2 || Pick(0, 5) == 0) barrier.switch_key = "ab"[count % 2];
       barrier.starts_off = barrier.switch_key == "b";
     }
     level.barriers.push_back(barrier);

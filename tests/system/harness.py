@@ -14,6 +14,7 @@ import pytest
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import analysis_pb2_grpc, level_pb2_grpc, visibility_pb2_grpc
 from skulk.v1 import level_pb2 as level
+from skulk.v1.common_pb2 import Polyline
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("SKULK_PROGRAMS", ROOT / "build" / "bin"))
@@ -67,7 +68,7 @@ ROOM = {
         {"polygon": rectangle(4, 4, 6, 6)},
         {"line": line((5, 6), (5, 10)), "switch_key": "door", "starts_off": True},
     ],
-    "routes": {"round": line((1, 1), (9, 1), (9, 9))},
+    "routes": {"round": Polyline(**line((1, 1), (9, 1), (9, 9)))},
 }
 
 
@@ -106,10 +107,9 @@ class Daemon:
         self.analyses = analysis_pb2_grpc.AnalysisServiceStub(self.channel)
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        status = self.process.wait(30)
         self.channel.close()
-        return status
+        self.process.send_signal(how)
+        return self.process.wait(30)
 
     def restart(self, how):
         self.stop(how)

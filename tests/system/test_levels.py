@@ -3,6 +3,7 @@ import math
 import pytest
 from harness import ENDLESS, ROOM, line, rectangle, refused, wait_for
 from skulk.v1 import level_pb2 as level
+from skulk.v1.common_pb2 import Polyline
 
 
 def list_levels(daemon, **fields):
@@ -92,7 +93,7 @@ def test_bad_levels_are_refused_by_field(start_daemon):
         ({}, "definition.floors: the floor has no area"),
         ({"floors": [{"outline": line((0, 0), (1, 1), (2, 2))}]}, "no area"),
         ({"floors": [rectangle(0, 0, math.nan, 1)]}, "definition.floors[0].outline[1].x: got nan"),
-        ({**ROOM, "routes": {"r": line((1, math.inf))}}, 'definition.routes["r"][0].y: got inf'),
+        ({**ROOM, "routes": {"r": Polyline(**line((1, math.inf)))}}, 'definition.routes["r"][0].y: got inf'),
         ({**ROOM, "barriers": [{}]}, "definition.barriers[0].shape"),
         ({**ROOM, "barriers": [{"line": line((1, 1)), "kind": 9}]}, "definition.barriers[0].kind"),
     ]:
