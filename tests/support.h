@@ -14,9 +14,9 @@ namespace skulk {
 
 inline void PrintTo(const Point& point, std::ostream* out) { *out << ToString(point); }
 
-inline const absl::Status& StatusIn(const absl::Status& status) { return status; }
+inline absl::Status StatusIn(const absl::Status& status) { return status; }
 template <typename Value>
-const absl::Status& StatusIn(const absl::StatusOr<Value>& result) {
+absl::Status StatusIn(const absl::StatusOr<Value>& result) {
   return result.status();
 }
 

@@ -27,7 +27,7 @@ absl::Status CannotWrite(const std::string& path, const std::string& why) {
 
 bool WriteInPlace(const fs::path& path, std::string_view bytes) {
   std::ofstream file(path, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
+  file << bytes;
   file.close();
   return !file.fail();
 }
@@ -43,7 +43,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
     return InvalidArgument("{}: is a folder; give a file", path);
   std::ifstream file(path, std::ios::binary);
   if (!file) return NotFound("{}: cannot read it: {}", path, LastError());
-  const absl::Status too_large =
+  absl::Status too_large =
       TooLarge("{}: is larger than the limit of {} MiB", path, kMaxFileBytes >> 20);
   std::error_code not_regular;
   if (const uintmax_t size = fs::file_size(path, not_regular);

@@ -73,7 +73,7 @@ absl::StatusOr<v1::Analysis> AwaitEnd(Client& client, const std::string& job_id)
   v1::Analysis job;
   std::optional<std::chrono::steady_clock::time_point> lost_at;
   for (;;) {
-    const absl::Status status = client.WatchAnalysis(job_id, [&](const v1::Analysis& latest) {
+    absl::Status status = client.WatchAnalysis(job_id, [&](const v1::Analysis& latest) {
       job = latest;
       lost_at.reset();
       bar.Show(NameOf(job.state()), job.progress());

@@ -24,6 +24,15 @@ std::string Normalised(std::string_view field) {
                                                   {" ", "'"}});
 }
 
+// A spreadsheet's #DIV/0! or ####, or a column named #, is none.
+bool StartsWithComment(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  const std::string_view word = text.substr(1, text.find_first_of(" \n,;\t|") - 1);
+  if (word.empty()) return text.size() == 1 || text[1] == ' ' || text[1] == '\n';
+  return std::ranges::any_of(word, absl::ascii_islower) || absl::ascii_isdigit(word[0]) ||
+         word[0] == '-';
+}
+
 bool IsGrouped(std::string_view whole, char mark) {
   if (whole.starts_with('-') || whole.starts_with('+')) whole.remove_prefix(1);
   const std::vector<std::string> groups = absl::StrSplit(std::string(whole), mark);
@@ -51,7 +60,7 @@ std::optional<double> ParseWithMark(std::string number, char decimal_mark) {
 std::optional<CsvRow> CsvReader::Next() {
   while (!text_.empty()) {
     CsvRow row{.line = line_};
-    if (text_.starts_with('#')) text_.remove_prefix(std::min(text_.find('\n'), text_.size()));
+    if (StartsWithComment(text_)) text_.remove_prefix(std::min(text_.find('\n'), text_.size()));
     for (bool more = true; more;) {
       row.fields.push_back(ReadField());
       more = !text_.empty() && text_[0] != '\n';

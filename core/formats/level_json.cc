@@ -19,13 +19,14 @@ constexpr int kVersion = 1;
 constexpr std::array<std::string_view, 4> kKindNames = {"wall", "movement_only", "sight_only",
                                                         "low_cover"};
 
+std::string Described(const json& value) {
+  if (value.is_structured()) return fmt::format("an {} of {}", value.type_name(), value.size());
+  return value.is_string() ? Quoted(value.get_ref<const std::string&>()) : value.dump();
+}
+
 // Readers give errors that begin where the path to their value ends, and callers prefix the path.
 absl::Status Expected(std::string_view what, const json& value) {
-  return InvalidArgument(": expected {}, but found {}", what,
-                         value.is_structured()
-                             ? fmt::format("an {} of {}", value.type_name(), value.size())
-                         : value.is_string() ? Quoted(value.get_ref<const std::string&>())
-                                             : value.dump());
+  return InvalidArgument(": expected {}, but found {}", what, Described(value));
 }
 
 absl::Status CheckKeys(const json& value, std::initializer_list<std::string_view> known) {
@@ -108,9 +109,10 @@ absl::Status ReadShape(const json& value, Polygon& polygon) {
   SKULK_RETURN_IF_ERROR(ReadKey(value, "holes", polygon.holes));
   if (!value.contains("rect")) return absl::OkStatus();
   Polyline corners;
-  if (!Read(value["rect"], corners).ok() || corners.size() != 2) {
+  if (value["rect"].size() != 2) {
     return InvalidArgument(".rect: expected two opposite corners, [[x, y], [x, y]]");
   }
+  SKULK_RETURN_IF_ERROR(ReadKey(value, "rect", corners));
   Box box;
   for (const Point corner : corners) box.Add(corner);
   polygon.outline = CornersOf(box);

@@ -59,6 +59,15 @@ std::optional<Table> FindHeader(std::string_view text, char delimiter) {
   return std::nullopt;
 }
 
+// NumPy writes the header as a comment.
+std::optional<Table> FindCommentedHeader(std::string_view text, char delimiter) {
+  if (!text.starts_with('#')) return std::nullopt;
+  std::optional<Table> table = FindHeader(text.substr(1), delimiter);
+  const std::optional<CsvRow> row = CsvReader(text, delimiter).Next();
+  if (!table || !row || row->fields.size() != table->names.size()) return std::nullopt;
+  return table;
+}
+
 // Without a header, only two plain columns say which is which.
 std::optional<Table> FindBarePairs(std::string_view text, char delimiter) {
   CsvReader reader(text, delimiter);
@@ -68,7 +77,7 @@ std::optional<Table> FindBarePairs(std::string_view text, char delimiter) {
 }
 
 absl::StatusOr<Table> FindTable(std::string_view text) {
-  for (const auto find : {FindHeader, FindBarePairs}) {
+  for (const auto find : {FindHeader, FindCommentedHeader, FindBarePairs}) {
     for (const char delimiter : kDelimiters) {
       if (std::optional<Table> table = find(text, delimiter)) return *std::move(table);
     }

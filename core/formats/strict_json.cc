@@ -26,7 +26,7 @@ struct CountingIterator {
   }
   bool operator==(const CountingIterator& other) const { return place == other.place; }
 
-  const char* place;
+  std::string_view::const_iterator place;
   size_t* count;
 };
 
@@ -35,9 +35,9 @@ class Checker final : public json::json_sax_t {
   Checker(std::string_view text, int64_t max_values) : text_(text), max_values_(max_values) {}
 
   absl::Status Run() {
-    json::sax_parse(CountingIterator{text_.data(), &offset_},
-                    CountingIterator{text_.data() + text_.size(), &offset_}, this,
-                    json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    json::sax_parse(CountingIterator{text_.begin(), &offset_},
+                    CountingIterator{text_.end(), &offset_}, this, json::input_format_t::json,
+                    /*strict=*/true, /*ignore_comments=*/true);
     return status_;
   }
 

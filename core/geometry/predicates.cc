@@ -72,7 +72,7 @@ bool IsWithinRange(Point a, Point b, double range) {
   return dx * dx + dy * dy <= Exact(range) * Exact(range);
 }
 
-Point RoundedIntersection(const Segment& line, Point origin, const Segment& direction) {
+Point RoundedIntersection(Segment line, Point origin, Segment direction) {
   using CGAL::Gmpq;
   const Gmpq along = CrossOf<Gmpq>({line.from, origin}, direction) / CrossOf<Gmpq>(line, direction);
   const auto interpolate = [&](double from, double to) {

@@ -66,6 +66,6 @@ bool IsWithinRange(Point a, Point b, double range);
 
 // Where `line` meets the line through `origin` along `direction`, which must not be parallel to it,
 // as the nearest doubles. Slow.
-Point RoundedIntersection(const Segment& line, Point origin, const Segment& direction);
+Point RoundedIntersection(Segment line, Point origin, Segment direction);
 
 }  // namespace skulk

@@ -40,7 +40,7 @@ absl::StatusOr<Grid> Grid::Covering(const Box& bounds, double cell_size) {
 std::optional<Cell> Grid::CellAt(Point point) const {
   const double column = std::floor(point.x / cell_size) - static_cast<double>(first_column);
   const double row = std::floor(point.y / cell_size) - static_cast<double>(first_row);
-  if (!(column >= 0 && column < width && row >= 0 && row < height)) return std::nullopt;
+  if (column < 0 || column >= width || row < 0 || row >= height) return std::nullopt;
   return Cell{static_cast<int>(column), static_cast<int>(row)};
 }
 

@@ -175,10 +175,11 @@ class LayoutBuilder {
     const int step = covered ? -1 : 1;
     if (shape.is_floor) {
       floors_covering_ += step;
-    } else if (const std::pair key(shape.switch_index, shape.kind);
-               (barriers_covering_[key] += step) == 0) {
-      barriers_covering_.erase(key);
+      return;
     }
+    const std::pair key(shape.switch_index, shape.kind);
+    barriers_covering_[key] += step;
+    if (barriers_covering_[key] == 0) barriers_covering_.erase(key);
   }
 
   uint32_t PileOnFace(Point place) {

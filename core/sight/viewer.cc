@@ -1,7 +1,5 @@
 #include "core/sight/viewer.h"
 
-#include "core/geometry/predicates.h"
-
 namespace skulk {
 namespace {
 
@@ -9,31 +7,13 @@ bool IsInDoubt(int64_t cross) {
   return static_cast<uint64_t>(cross + SightMap::kLatticeError) <= 2 * SightMap::kLatticeError;
 }
 
-// In doubles, and poor where the ray nearly runs along the wall.
-struct RoughHit {
-  RoughHit(Point eye, Point direction, Point on_wall, Point along) {
-    const double sine = Cross(along, direction);
-    point = on_wall + along * (Cross(eye - on_wall, direction) / sine);
-    is_poor = sine * sine <= 1e-8 * SquaredLength(along) * SquaredLength(direction);
-  }
-
-  Point point;
-  bool is_poor;
-};
-
 }  // namespace
-
-Point Hit(Point eye, const Segment& ray, const Segment& wall) {
-  const RoughHit hit(eye, ray.Direction(), wall.from, wall.Direction());
-  return hit.is_poor ? RoundedIntersection(wall, eye, ray) : hit.point;
-}
 
 Viewer::Viewer(const SightMap& map, const Scene& scene, Stance stance)
     : map_(map),
       scene_(scene),
       stance_(stance),
-      rays_(std::make_unique_for_overwrite<Ray[]>(map.corners().size() + 2)),
-      wedges_(std::make_unique_for_overwrite<Wedge[]>(map.corners().size() + 1)) {}
+      rays_(std::make_unique_for_overwrite<Ray[]>(map.corners().size() + 2)) {}
 
 void Viewer::FindSeeds(Point eye) {
   seeds_.clear();
@@ -76,8 +56,8 @@ void Viewer::FindSeedsOnEdge(Point eye) {
 
 // Follows one ray, turned a hair to the left, from cell to cell until it meets a wall. Each corner
 // passed that narrows the view goes on a stack of rays, whose top is then followed in its turn.
-template <bool kHasRange>
-Wedge* Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Wedge* wedge) {
+template <bool kHasRange, typename Visit>
+void Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Visit visit) {
   const SightMap::Corner* const corners = map_.corners().data();
   const SightMap::LatticePoint origin = map_.OnLattice(eye);
   const auto ray_through = [&](uint32_t corner) {
@@ -89,7 +69,10 @@ Wedge* Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double ra
   };
   // Rounding must not stop a ray short of the range.
   const double far = range + 1e-9 * (range + map_.level().bounds().Magnitude());
-  const int64_t may_differ = map_.lattice_is_faithful() ? 0 : 1;
+  const auto share_corner = [may_differ = map_.lattice_is_faithful() ? 0 : 1](const Ray& a,
+                                                                              const Ray& b) {
+    return ((a.x ^ b.x) | (a.y ^ b.y) | may_differ) == 0;
+  };
 
   Ray* const bottom = rays_.get();
   Ray* left = bottom;
@@ -102,13 +85,13 @@ Wedge* Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double ra
   }
   for (; left != bottom; right = *left--) {
     Ray end = ray_through(right.next);
+    bool starts_on_ray = true;
     for (;;) {
       // Whether the corner narrows the view cannot be predicted, so no branch asks. It is often the
       // left ray's own, and then zero is the exact answer.
       const int64_t to_left = end.x * left->y - end.y * left->x;
-      const int64_t is_own = ((end.x ^ left->x) | (end.y ^ left->y) | may_differ) == 0;
       bool narrows = to_left > 0;
-      if (IsInDoubt(to_left | is_own << 62)) [[unlikely]] {
+      if (IsInDoubt(to_left | int64_t{share_corner(end, *left)} << 62)) [[unlikely]] {
         narrows = turns_left_exactly(end.corner, left->corner);
       }
       left[1] = end;
@@ -126,47 +109,46 @@ Wedge* Viewer::ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double ra
         if (IsInDoubt(from_right)) [[unlikely]] {
           if (turns_left_exactly(right.corner, end.corner)) break;
         }
+        starts_on_ray = false;
       }
     }
-    *wedge++ = {right.corner, left->corner, end.corner};
+    visit(Wedge{right.corner, left->corner, end.corner}, starts_on_ray, share_corner(end, *left));
   }
-  return wedge;
 }
 
 std::span<const Wedge> Viewer::Expand(Point eye, double range) {
   FindSeeds(eye);
-  Wedge* end = wedges_.get();
+  wedges_.clear();
+  const auto keep = [&](const Wedge& wedge, bool, bool) { wedges_.push_back(wedge); };
   for (const uint32_t& seed : seeds_) {
-    end = range == kInfinity ? ExpandSeeds<false>({&seed, 1}, eye, range, end)
-                             : ExpandSeeds<true>({&seed, 1}, eye, range, end);
+    if (range == kInfinity) {
+      ExpandSeeds<false>({&seed, 1}, eye, range, keep);
+    } else {
+      ExpandSeeds<true>({&seed, 1}, eye, range, keep);
+    }
   }
-  return {wedges_.get(), end};
+  return wedges_;
 }
 
 std::span<const Point> Viewer::Outline(Point eye) {
   FindSeeds(eye);
   if (!is_surrounded_) return {};
-  const std::span wedges(wedges_.get(), ExpandSeeds<false>(seeds_, eye, kInfinity, wedges_.get()));
-  if (outline_.size() < 2 * wedges.size()) outline_.resize(2 * wedges.size());
-
-  Point* next = outline_.data();
+  size_t count = 0;
   Point last = eye;
-  Point right = map_.PointOf(wedges[0].right) - eye;
-  for (const Wedge& wedge : wedges) {
-    const Segment wall = map_.SideEndingAt(wedge.wall);
-    const Point left = map_.PointOf(wedge.left) - eye;
-    RoughHit from(eye, right, wall.from, wall.Direction());
-    RoughHit to(eye, left, wall.to, wall.Direction());
-    if (from.is_poor || to.is_poor) [[unlikely]] {
-      from.point = Hit(eye, {eye, map_.PointOf(wedge.right)}, wall);
-      to.point = Hit(eye, {eye, map_.PointOf(wedge.left)}, {wall.to, wall.from});
+  const auto draw = [&](const Wedge& wedge, bool starts_on_ray, bool ends_on_ray) {
+    if (count + 2 > outline_.size()) [[unlikely]] {
+      outline_.resize(2 * count + 256);
     }
-    *next = from.point;
-    next += static_cast<int>(from.point.x != last.x) | static_cast<int>(from.point.y != last.y);
-    *next++ = last = to.point;
-    right = left;
-  }
-  return {outline_.data(), last == outline_.front() ? next - 1 : next};
+    const Segment& wall = map_.SideEndingAt(wedge.wall);
+    const Point first =
+        starts_on_ray ? wall.from : Hit(eye, {eye, map_.PointOf(wedge.right)}, wall);
+    outline_[count] = first;
+    count += static_cast<int>(first.x != last.x) | static_cast<int>(first.y != last.y);
+    last = ends_on_ray ? wall.to : Hit(eye, {eye, map_.PointOf(wedge.left)}, {wall.to, wall.from});
+    outline_[count++] = last;
+  };
+  ExpandSeeds<false>(seeds_, eye, kInfinity, draw);
+  return {outline_.data(), last == outline_.front() ? count - 1 : count};
 }
 
 bool Viewer::HasLineOfSight(Point eye, Point target) {

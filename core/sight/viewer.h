@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/predicates.h"
 #include "core/level/scene.h"
 #include "core/sight/sight_map.h"
 
@@ -54,9 +55,10 @@ class Viewer {
   // Sets `seeds_` to the sides that face the eye in the cells that it touches.
   void FindSeeds(Point eye);
   void FindSeedsOnEdge(Point eye);
-  // The seeds must follow on from one another. Writes from `wedge` on, and returns the end.
-  template <bool kHasRange>
-  Wedge* ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Wedge* wedge);
+  // The seeds must follow on from one another. Visits each wedge, with whether its wall is known to
+  // start on its right ray, and to end on its left.
+  template <bool kHasRange, typename Visit>
+  void ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Visit visit);
   bool Reaches(const Segment& line, uint32_t side, int hair) const;
 
   const SightMap& map_;
@@ -64,15 +66,22 @@ class Viewer {
   Stance stance_;
   std::vector<uint32_t> seeds_;
   bool is_surrounded_ = false;  // Whether the seeds go all round the eye.
-  // A corner gives at most one of each, so neither can overflow. Most of their pages stay
-  // untouched.
+  // With room for a ray through every corner, though most of its pages are never touched.
   std::unique_ptr<Ray[]> rays_;
-  std::unique_ptr<Wedge[]> wedges_;
+  std::vector<Wedge> wedges_;
   std::vector<Point> outline_;
 };
 
 // Where `ray`, a direction from `eye`, meets the line of `wall`. The result is off by at most 1e-11
 // of the level's size, and is exactly `wall.from` if the ray runs from the eye to that point.
-Point Hit(Point eye, const Segment& ray, const Segment& wall);
+[[gnu::always_inline]] inline Point Hit(Point eye, Segment ray, Segment wall) {
+  const Point direction = ray.Direction();
+  const Point along = wall.Direction();
+  const double sine = Cross(along, direction);
+  if (sine * sine <= 1e-8 * SquaredLength(along) * SquaredLength(direction)) [[unlikely]] {
+    return RoundedIntersection(wall, eye, ray);
+  }
+  return wall.from + along * (Cross(eye - wall.from, direction) / sine);
+}
 
 }  // namespace skulk

@@ -21,7 +21,7 @@ struct PreparedAnalysis {
 
 // Checks a spec against its level. An error's message begins with the request's field at fault.
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string& level_id,
-                                         const v1::AnalysisSpec& spec, const Budgets& budgets,
+                                         const v1::AnalysisSpec& given, const Budgets& budgets,
                                          const Context& context);
 
 // The same for a stored job, which was within the budgets when it was accepted.

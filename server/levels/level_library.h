@@ -19,7 +19,7 @@ class LevelLibrary {
     bool created;
   };
   // Stores nothing unless the level compiles.
-  absl::StatusOr<Submission> Submit(const v1::LevelDefinition& definition, const std::string& name,
+  absl::StatusOr<Submission> Submit(const v1::LevelDefinition& given, const std::string& name,
                                     const Labels& labels, const Context& context);
 
   absl::StatusOr<SharedLevel> Open(const std::string& id, const Context& context);

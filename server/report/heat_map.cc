@@ -37,6 +37,9 @@ uint32_t ColourOfShare(double share) {
   return rgb;
 }
 
+// Thinning halves the width at worst, which would show in a small picture.
+int RasterWidth(int picture_width) { return std::max(picture_width, 2048); }
+
 class Page {
  public:
   Page(const HeatMap& map, const HeatMapStyle& style)
@@ -191,9 +194,9 @@ class Page {
 
 }  // namespace
 
-SurvivalRaster::SurvivalRaster(const Grid& grid, int most_across)
+SurvivalRaster::SurvivalRaster(const Grid& grid, int picture_width)
     : grid_(grid),
-      stride_(1 + (std::max(grid.width, grid.height) - 1) / most_across),
+      stride_(1 + (std::max(grid.width, grid.height) - 1) / RasterWidth(picture_width)),
       values_(static_cast<size_t>(width()) * height()) {}
 
 void SurvivalRaster::Add(int64_t first_index, std::span<const uint32_t> survival) {
@@ -213,7 +216,7 @@ absl::StatusOr<std::string> DrawHeatMap(const HeatMap& map, const HeatMapStyle& 
 
 int64_t HeatMapBytes(const HeatMapStyle& style) {
   // The raster, its colours, the page and the file.
-  return int64_t{4 * sizeof(uint32_t)} * style.width * style.width;
+  return int64_t{4 * sizeof(uint32_t)} * RasterWidth(style.width) * RasterWidth(style.width);
 }
 
 }  // namespace skulk

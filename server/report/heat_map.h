@@ -15,7 +15,7 @@ namespace skulk {
 // A survival plane, thinned to about as many cells across as a picture has pixels.
 class SurvivalRaster {
  public:
-  SurvivalRaster(const Grid& grid, int most_across);
+  SurvivalRaster(const Grid& grid, int picture_width);
 
   // Takes a run of the plane.
   void Add(int64_t first_index, std::span<const uint32_t> survival);

@@ -101,7 +101,7 @@ void LevelPainter::PaintTrack(std::span<const Point> points, Colour colour) {
   constexpr double kArrowSpacing = 110;
   Polyline track = Projected(points);
   const auto is_close = [](Point a, Point b) { return Distance(a, b) < 0.5; };
-  track.erase(std::unique(track.begin(), track.end(), is_close), track.end());
+  track.erase(std::ranges::unique(track, is_close).begin(), track.end());
   for (const Pen& pen : {Pen{kHalo, 5}, Pen{colour, 2.5}}) {
     picture_.AddLine(track);
     picture_.Stroke(pen);

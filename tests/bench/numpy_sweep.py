@@ -44,7 +44,9 @@ class Problem:
                     (later[border + first + shift : border + last + shift], legal[first:last])
                     for shift, legal in zip(self.shifts, self.legal, strict=True)
                 ]
-                bands.append(Band(slice(first, last), earlier[border + first : border + last], moves))
+                bands.append(
+                    Band(slice(first, last), earlier[border + first : border + last], moves)
+                )
             return bands
 
         turns = [views_of(planes[0], planes[1]), views_of(planes[1], planes[0])]

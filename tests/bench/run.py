@@ -138,7 +138,9 @@ def main() -> None:
     only = parser.parse_args().only
     corpus = os.environ.get("SKULK_CORPUS")
     if not corpus:
-        print("skipped: set SKULK_CORPUS to the folder of levels that docs/performance.md describes")
+        print(
+            "skipped: set SKULK_CORPUS to the folder of levels that docs/performance.md describes"
+        )
         return
     for name, measure in suites.items():
         if only in (None, name):

@@ -20,7 +20,8 @@ class StoreTest : public testing::Test {
   StoreTest() {
     std::filesystem::create_directories(folder);
     Reopen();
-    EXPECT_TRUE(store->AddLevel({"level", "Name", {{"team", "a"}}, "summary"}, "details", "shape").value());
+    EXPECT_TRUE(
+        store->AddLevel({"level", "Name", {{"team", "a"}}, "summary"}, "details", "shape").value());
   }
   ~StoreTest() override {
     std::error_code ignored;
@@ -33,10 +34,14 @@ class StoreTest : public testing::Test {
   }
 
   JobRecord Queue(const std::string& id, const std::string& request_id = "") {
-    return store->AddJob({.id = id, .level_id = "level", .kind = "k", .request_id = request_id}, "spec").value();
+    return store
+        ->AddJob({.id = id, .level_id = "level", .kind = "k", .request_id = request_id}, "spec")
+        .value();
   }
 
-  JobRecord Start(const std::string& id) { return store->StartJob(id).value().value_or(JobRecord()); }
+  JobRecord Start(const std::string& id) {
+    return store->StartJob(id).value().value_or(JobRecord());
+  }
 
   std::filesystem::path folder = std::filesystem::path(testing::TempDir()) / RandomId();
   std::string path = folder / "skulk.db";
@@ -55,22 +60,26 @@ TEST_F(StoreTest, KeepsALevelOnceAndMergesItsLabels) {
 }
 
 TEST_F(StoreTest, ListsNewestFirstByLabelAndPrefix) {
-  for (const char* id : {"l1", "l2", "m3"}) ASSERT_TRUE(store->AddLevel({id, "", {{"team", "b"}}}, "", "").ok());
+  for (const char* id : {"l1", "l2", "m3"})
+    ASSERT_TRUE(store->AddLevel({id, "", {{"team", "b"}}}, "", "").ok());
   const auto is = [](const char* id) { return Field(&LevelRecord::id, id); };
   const std::vector<LevelRecord> first = store->ListLevels({{{"team", "b"}}}, {2}).value();
   ASSERT_THAT(first, ElementsAre(is("m3"), is("l2")));
-  EXPECT_THAT(store->ListLevels({{{"team", "b"}}}, {2, first[1].sequence}).value(), ElementsAre(is("l1")));
+  EXPECT_THAT(store->ListLevels({{{"team", "b"}}}, {2, first[1].sequence}).value(),
+              ElementsAre(is("l1")));
   EXPECT_THAT(store->ListLevels({{}, "le"}, {9}).value(), ElementsAre(is("level")));
   EXPECT_THAT(store->ListLevels({{}, "%"}, {9}).value(), IsEmpty());
 }
 
 TEST_F(StoreTest, AJobPinsItsLevel) {
   Queue("job");
-  EXPECT_THAT(store->DeleteLevel("level", false), FailsWith(StatusCode::kFailedPrecondition, "job"));
+  EXPECT_THAT(store->DeleteLevel("level", false),
+              FailsWith(StatusCode::kFailedPrecondition, "job"));
   EXPECT_TRUE(store->GetJob("job").ok());
   EXPECT_THAT(store->DeleteLevel("level", true).value(), ElementsAre("job"));
   EXPECT_THAT(store->GetJobSpec("job"), FailsWith(StatusCode::kNotFound, ""));
-  EXPECT_THAT(store->AddJob({.id = "late", .level_id = "level"}, ""), FailsWith(StatusCode::kNotFound, "level"));
+  EXPECT_THAT(store->AddJob({.id = "late", .level_id = "level"}, ""),
+              FailsWith(StatusCode::kNotFound, "level"));
 }
 
 TEST_F(StoreTest, ARequestIdMakesOneJob) {
@@ -111,7 +120,8 @@ TEST_F(StoreTest, MigratesAllOrNothingAndRefusesANewerSchema) {
   std::vector<const char*> migrations(SqliteMigrations().begin(), SqliteMigrations().end());
   {
     sqlite::Database database = sqlite::Database::Open(path).value();
-    migrations.insert(migrations.end(), {"ALTER TABLE levels ADD storeys INTEGER DEFAULT 1", "nonsense"});
+    migrations.insert(migrations.end(),
+                      {"ALTER TABLE levels ADD storeys INTEGER DEFAULT 1", "nonsense"});
     EXPECT_FALSE(Migrate(database, migrations).ok());
     EXPECT_FALSE(database.QueryInteger("SELECT storeys FROM levels").ok());
     migrations.pop_back();
@@ -124,7 +134,8 @@ TEST_F(StoreTest, MigratesAllOrNothingAndRefusesANewerSchema) {
 TEST_F(StoreTest, LeavesOtherFilesAlone) {
   const std::string other = folder / "other.db";
   ASSERT_TRUE(sqlite::Database::Open(other)->RunScript("CREATE TABLE mine (x)").ok());
-  EXPECT_THAT(OpenSqliteStore(other), FailsWith(StatusCode::kFailedPrecondition, "another program"));
+  EXPECT_THAT(OpenSqliteStore(other),
+              FailsWith(StatusCode::kFailedPrecondition, "another program"));
   const std::string text(2000, 'x');
   std::ofstream(other) << text;
   EXPECT_THAT(OpenSqliteStore(other), FailsWith(StatusCode::kFailedPrecondition, "not a database"));

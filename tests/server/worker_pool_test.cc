@@ -28,15 +28,16 @@ class WorkerPoolTest : public testing::Test {
     released_.insert(id);
   }
 
-  JobState StateOf(const std::string& id) { return store->GetJob(id).value().state; }
+  JobState StateOf(const std::string& id) const { return store->GetJob(id).value().state; }
 
   bool Reaches(const std::string& id, JobState state) {
-    for (int tries = 0; tries < 1000 && StateOf(id) != state; ++tries) pool.AwaitChange(pool.Version(), 10ms);
+    for (int tries = 0; tries < 1000 && StateOf(id) != state; ++tries)
+      pool.AwaitChange(pool.Version(), 10ms);
     return StateOf(id) == state;
   }
 
   // Long enough for a free worker to have taken it.
-  bool KeepsWaiting(const std::string& id) {
+  bool KeepsWaiting(const std::string& id) const {
     std::this_thread::sleep_for(50ms);
     return StateOf(id) == JobState::kQueued;
   }
@@ -47,7 +48,8 @@ class WorkerPoolTest : public testing::Test {
     for (;; std::this_thread::sleep_for(1ms)) {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
       const std::scoped_lock lock(mutex_);
-      if (released_.contains(job.id)) return JobOutput{std::to_string(getpriority(PRIO_PROCESS, gettid()))};
+      if (released_.contains(job.id))
+        return JobOutput{std::to_string(getpriority(PRIO_PROCESS, gettid()))};
     }
   }
 
@@ -57,7 +59,9 @@ class WorkerPoolTest : public testing::Test {
  public:
   std::unique_ptr<Store> store = OpenSqliteStore(kInMemoryStore).value();
   Metrics metrics{*store};
-  WorkerPool pool{*store, metrics, {3, 100}, [this](const JobRecord& job, const Context& context) { return Run(job, context); }};
+  WorkerPool pool{*store, metrics, {3, 100}, [this](const JobRecord& job, const Context& context) {
+                    return Run(job, context);
+                  }};
 };
 
 TEST_F(WorkerPoolTest, AdmitsJobsInOrderAsTheirMemoryFits) {

@@ -17,7 +17,9 @@ def pytest_configure():
     atexit.register(shutil.rmtree, stubs)
     plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
     outputs = [f"--python_out={stubs}", f"--grpc_out={stubs}"]
-    subprocess.run(["protoc", f"-I{protos}", plugin, *outputs, *protos.rglob("*.proto")], check=True)
+    subprocess.run(
+        ["protoc", f"-I{protos}", plugin, *outputs, *protos.rglob("*.proto")], check=True
+    )
     sys.path.insert(0, stubs)
     pytest.register_assert_rewrite("harness")
 

@@ -75,7 +75,12 @@ ROOM = {
 def spec(cell=0.25, speed=2.5, **changes):
     """The hider covers three cells a step."""
     patrols = [{"route_name": "round", "speed": speed}]
-    return {"scenario": {"patrols": patrols}, "hider": {"speed": 15 * cell}, "cell_size": cell, **changes}
+    return {
+        "scenario": {"patrols": patrols},
+        "hider": {"speed": 15 * cell},
+        "cell_size": cell,
+        **changes,
+    }
 
 
 # It takes minutes, so a test can do as it likes while it runs.
@@ -166,4 +171,6 @@ class Daemon:
 
     def path(self, job, start, **fields):
         request = analysis.ReadPathRequest(id=job.id, start=point(*start), **fields)
-        return [waypoint for reply in self.analyses.ReadPath(request) for waypoint in reply.waypoints]
+        return [
+            waypoint for reply in self.analyses.ReadPath(request) for waypoint in reply.waypoints
+        ]

@@ -143,7 +143,10 @@ def test_analyze_outlasts_a_restart(daemon):
         (["--radius", "-1"], "--radius: got -1"),
         (["--fov", "400"], "--fov: got 400"),
         (["--cell", "1e-6"], "--cell: 1e-06 makes a grid"),
-        (["--strategies", "optimal,clever"], 'no strategy "clever"; there are stand_still, optimal'),
+        (
+            ["--strategies", "optimal,clever"],
+            'no strategy "clever"; there are stand_still, optimal',
+        ),
         (["--switch", "gate=on"], '--switch: the level has no switch named "gate"'),
         (["--switch", "gate=on@2"], '--switch: the level has no switch named "gate"'),
         (["--route", "nowhere"], 'no route named "nowhere"; it has "watchman"'),

@@ -33,7 +33,9 @@ def test_twice_is_once(daemon):
 def test_the_reply_places_each_repair_and_warning(daemon):
     bow_tie = {"polygon": {"outline": line((2, 2), (2, 2), (6, 6), (6, 2), (2, 6))}}
     details = daemon.submit({**ROOM, "barriers": [bow_tie]}).details
-    notes = [(note.code, note.place.x, note.place.y) for note in (*details.repairs, *details.warnings)]
+    notes = [
+        (note.code, note.place.x, note.place.y) for note in (*details.repairs, *details.warnings)
+    ]
     assert notes == [(level.NOTE_CODE_REPEATED_POINT, 2, 2), (level.NOTE_CODE_SELF_CROSSING, 4, 4)]
 
 
@@ -93,7 +95,10 @@ def test_bad_levels_are_refused_by_field(start_daemon):
         ({}, "definition.floors: the floor has no area"),
         ({"floors": [{"outline": line((0, 0), (1, 1), (2, 2))}]}, "no area"),
         ({"floors": [rectangle(0, 0, math.nan, 1)]}, "definition.floors[0].outline[1].x: got nan"),
-        ({**ROOM, "routes": {"r": Polyline(**line((1, math.inf)))}}, 'definition.routes["r"][0].y: got inf'),
+        (
+            {**ROOM, "routes": {"r": Polyline(**line((1, math.inf)))}},
+            'definition.routes["r"][0].y: got inf',
+        ),
         ({**ROOM, "barriers": [{}]}, "definition.barriers[0].shape"),
         ({**ROOM, "barriers": [{"line": line((1, 1)), "kind": 9}]}, "definition.barriers[0].kind"),
     ]:

@@ -10,12 +10,16 @@ pytestmark = pytest.mark.long
 
 
 def test_a_million_vertices(tmp_path):
-    pillars = [{"rect": [[x, y], [x + 1, y + 1]]} for x in range(1, 1500, 3) for y in range(1, 1500, 3)]
+    pillars = [
+        {"rect": [[x, y], [x + 1, y + 1]]} for x in range(1, 1500, 3) for y in range(1, 1500, 3)
+    ]
     level = {"floors": [{"rect": [[0, 0], [1500, 1500]]}], "barriers": pillars}
     (tmp_path / "level.json").write_text(json.dumps(level))
     (tmp_path / "route.csv").write_text("0,0\n300,0\n")
     flags = ["--step", 3, "--cell", 1, "--image", tmp_path / "map.png"]
-    result = skulk_json("analyze", tmp_path / "level.json", "--route", tmp_path / "route.csv", *flags)
+    result = skulk_json(
+        "analyze", tmp_path / "level.json", "--route", tmp_path / "route.csv", *flags
+    )
     assert result["cells"] == 1500**2 - 500**2
 
 
@@ -39,5 +43,10 @@ def test_fifty_million_cells(tmp_path):
 def test_a_million_steps(tmp_path):
     (tmp_path / "route.csv").write_text("1,1\n10.99999,1\n")
     flags = ["--route", tmp_path / "route.csv", "--reach", 3]
-    assert skulk_json("analyze", EXAMPLES / "courtyard.wkt", *flags, "--step", 1e-5)["steps"] == 10**6
-    assert "limit" in skulk("analyze", EXAMPLES / "courtyard.wkt", *flags, "--step", 9e-6, status=2).stderr
+    assert (
+        skulk_json("analyze", EXAMPLES / "courtyard.wkt", *flags, "--step", 1e-5)["steps"] == 10**6
+    )
+    assert (
+        "limit"
+        in skulk("analyze", EXAMPLES / "courtyard.wkt", *flags, "--step", 9e-6, status=2).stderr
+    )

@@ -55,7 +55,9 @@ def test_health_and_reflection(daemon):
     check = daemon.channel.unary_unary("/grpc.health.v1.Health/Check")
     serving = b"\x08\x01"
     assert check(b"") == check(b"\x0a\x15skulk.v1.LevelService") == serving
-    reflect = daemon.channel.stream_stream("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
+    reflect = daemon.channel.stream_stream(
+        "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+    )
     list_services, find_symbol = b"\x3a\x00", b"\x22\x18skulk.v1.AnalysisService"
     services, descriptors = reflect(iter([list_services, find_symbol]))
     assert b"skulk.v1.VisibilityService" in services

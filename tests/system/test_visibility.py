@@ -64,7 +64,11 @@ def test_lines_of_sight(daemon):
         return list(daemon.visibility.CheckLinesOfSight(request).seen)
 
     def across(y, stance=None, **observer):
-        return {"observer": {"position": point(1, y), **observer}, "target": point(9, y), "stance": stance}
+        return {
+            "observer": {"position": point(1, y), **observer},
+            "target": point(9, y),
+            "stance": stance,
+        }
 
     assert check(across(2), across(4), across(7), across(7, "STANCE_CROUCHING")) == [0, 1, 1, 0]
     assert check(across(2), switches={"door": False}) == [1]

@@ -62,7 +62,7 @@ TEST(Shapes, DirectionsAreExactAtMultiplesOf45) {
 
 TEST(Discs, OverlappingDiscsCoverTheirUnion) {
   const Ring square = CornersOf({{-9, -9}, {9, 9}});
-  const double lens = 2 * std::numbers::pi / 3 - std::sqrt(3.0) / 2;
+  const double lens = 2 * std::numbers::pi / 3 - std::numbers::sqrt3 / 2;
   const std::vector<Disc> discs = {{{0, 0}, 1}, {{1, 0}, 1}, {{0, 0}, 1}, {{0, 0}, 0.5}};
   EXPECT_NEAR(AreaCovered(square, discs), 2 * std::numbers::pi - lens, 1e-12);
 }

@@ -127,7 +127,7 @@ TEST(Coverage, AreasUseTheTrueCircle) {
   EXPECT_NEAR(stage.Cover({{{9, 0}, 0, {360, 2}}}).area, 2 * pi, 1e-12);
   EXPECT_NEAR(stage.Cover({{{0, 0}, 0, {180, 2}}, {{0, 0}, 90, {180, 2}}}).area, 3 * pi, 1e-12);
   EXPECT_NEAR(stage.Cover({{{0, 0}, 0, {360, 1}}, {{1, 0}, 0, {360, 1}}}).area,
-              4 * pi / 3 + std::sqrt(3.0) / 2, 1e-12);
+              4 * pi / 3 + std::numbers::sqrt3 / 2, 1e-12);
 }
 
 TEST(Coverage, SlantingWallsLeaveNoSlivers) {
