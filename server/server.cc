@@ -20,7 +20,9 @@ class GrpcServer final : public Server {
       : store_(std::move(store)),
         metrics_(std::make_shared<Metrics>(*store_)),
         levels_(*store_, *metrics_, options.budgets, options.cache_bytes),
-        pool_(*store_, *metrics_, {options.workers, options.budgets.job_memory},
+        pool_(*store_, *metrics_,
+              {options.workers, options.budgets.job_memory,
+               /*yields_to_queries=*/!options.listen.empty()},
               [this](const JobRecord& job, const Context& context) {
                 return RunAnalysisJob(levels_, *store_, job, context);
               }) {

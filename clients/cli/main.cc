@@ -111,7 +111,8 @@ class CommandLine {
              app.add_option("--image", result.image, "Write a heat map of survival: .png or .svg")
                  ->type_name("FILE"),
              app.add_option("--width", result.width, "The image's, in pixels [1280]")
-                 ->needs("--image"),
+                 ->needs("--image")
+                 ->check(CLI::Range(kLeastImageWidth, kMaxImageWidth).description("")),
              app.add_option("--survival", result.survival, "Write each start's survival as CSV")
                  ->type_name("FILE"),
              app.add_option("--path-from", result.path_from,

@@ -5,6 +5,7 @@
 #include "clients/cli/output.h"
 #include "clients/cli/progress.h"
 #include "core/base/status.h"
+#include "core/formats/text.h"
 
 namespace skulk::cli {
 namespace {
@@ -30,7 +31,8 @@ std::string InUsersTerms(std::string message, const Options& options) {
       {"arc_tolerance:", "--arc-tolerance:"},
       {"start:", "--path-from:"},
       {"strategy:", "--show:"},
-      {"width:", "--width:"},
+      {"hider.speed:", "the hider's speed in units a second:"},
+      {"scenario.patrols[0].speed:", "the observer's speed in units a second:"},
       {"labels:", "--label:"},
       {"request_id:", "--request-id:"},
       {"id: ", ""}};
@@ -41,6 +43,7 @@ std::string InUsersTerms(std::string message, const Options& options) {
   for (size_t i = 0; i < options.observers.switches.size(); ++i) {
     names.emplace_back(fmt::format("scenario.events[{}].key:", i), "--switch:");
   }
+  names.emplace_back("scenario.patrols[0].route:", "the level's route:");
   for (const auto& [field, name] : names) {
     if (message.starts_with(field)) return name + message.substr(field.size());
   }
@@ -60,7 +63,21 @@ int ExitCodeOf(const absl::Status& status) {
   }
 }
 
+// Paths may hold any bytes, but what goes to the service as text must be UTF-8.
+absl::Status CheckTexts(const Options& options) {
+  std::vector<std::string> texts = {options.name, options.job, options.request_id,
+                                    options.hider.reachable_from};
+  std::ranges::copy(options.labels, std::back_inserter(texts));
+  std::ranges::copy(options.observers.switches, std::back_inserter(texts));
+  for (const std::string& text : texts) {
+    if (!IsUtf8(text))
+      return InvalidArgument("{} is not UTF-8; check the terminal's encoding", Quoted(text));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ConnectAndRun(Command command, Options options) {
+  SKULK_RETURN_IF_ERROR(CheckTexts(options));
   if (options.server.empty() && options.local.store.empty()) {
     if (const char* server = std::getenv("SKULK_SERVER")) options.server = server;
     if (const char* store = std::getenv("SKULK_STORE")) options.local.store = store;

@@ -33,7 +33,11 @@ std::vector<AnalysisWarning> WarningsFor(const AnalysisPlan& plan, const Board& 
     warnings.push_back(
         {Code::kNoStarts, "the hider fits on no cell; use smaller cells or a smaller radius"});
   } else if (starts.Count() == 0) {
-    warnings.push_back({Code::kNoStarts, "none of the cells asked about is hidden at step 0"});
+    warnings.push_back(
+        {Code::kNoStarts, plan.reachable_from
+                              ? "the hider does not fit at the point to be reached from, or "
+                                "reaches no cell asked about that is hidden at step 0"
+                              : "none of the cells asked about is hidden at step 0"});
   } else if (!plan.reachable_from) {
     CellSet sealed = SealedOffCells(board);
     sealed.KeepOnly(starts);

@@ -15,8 +15,7 @@ absl::Status SweepViable(Board& board, int first, int last, CellSet viable, cons
                          absl::FunctionRef<void(int step, const CellSet&)> keep) {
   Sweep<uint16_t> sweep(board.cells(), board.offsets(), viable, 1);
   return board.VisitBackwards(
-      first, last, [&](int step, const SparseCells& exposed) -> absl::Status {
-        SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+      first, last, context, [&](int step, const SparseCells& exposed) -> absl::Status {
         SKULK_ASSIGN_OR_RETURN(const Moves* moves, board.MovesBetween(step, step + 1, context));
         if (board.MovesChangeAfter(step)) sweep.ForgetMoves();
         sweep.StepBack(exposed, *moves, 0);

@@ -74,10 +74,10 @@ absl::StatusOr<CellSet> CellsReachableFrom(Point point, Board& board, const Cont
 CellSet SealedOffCells(const Board& board) {
   const Timeline& timeline = board.timeline();
   const Level& level = timeline.SceneAt(0).level();
-  const Components& parts = level.parts();
-  if (parts.count < 2) return CellSet(board.grid());
+  const FloorParts parts = Scene::CommonTo(timeline.scenes()).FindParts();
+  if (parts.areas.size() < 2) return CellSet(board.grid());
 
-  std::vector<bool> is_patrolled(parts.count);
+  std::vector<bool> is_patrolled(parts.areas.size());
   for (int step = 0; step < timeline.steps(); ++step) {
     for (const Observer& observer : timeline.ObserversAt(step)) {
       for (const uint32_t triangle : level.locator().Touching(observer.position)) {
@@ -86,8 +86,7 @@ CellSet SealedOffCells(const Board& board) {
     }
   }
   // Observers may all be on water, or on a ledge.
-  if (std::ranges::none_of(is_patrolled, std::identity()))
-    is_patrolled[level.largest_part()] = true;
+  if (std::ranges::none_of(is_patrolled, std::identity())) is_patrolled[parts.Largest()] = true;
   const auto is_sealed = [&](uint32_t triangle) {
     return parts.of_triangle[triangle] != kNone && !is_patrolled[parts.of_triangle[triangle]];
   };

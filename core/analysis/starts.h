@@ -14,7 +14,7 @@ CellSet CellsIn(const Level& region, const Grid& grid);
 // 0.
 absl::StatusOr<CellSet> CellsReachableFrom(Point point, Board& board, const Context& context);
 
-// The cells in parts of the floor where no observer ever walks, nor could.
+// The cells in parts of the floor that no observer could walk to, through doors that ever open.
 CellSet SealedOffCells(const Board& board);
 
 }  // namespace skulk

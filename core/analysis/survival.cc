@@ -20,7 +20,6 @@ absl::StatusOr<Survival> SweepBackwards(Board& board, ExposureSource exposure,
   Sweep<Value> sweep(board.cells(), board.offsets(), board.cells(), static_cast<Value>(steps));
 
   SKULK_RETURN_IF_ERROR(exposure([&](int step, const SparseCells& exposed) -> absl::Status {
-    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     SKULK_ASSIGN_OR_RETURN(const Moves* moves, board.MovesBetween(step, step + 1, context));
     if (board.MovesChangeAfter(step)) sweep.ForgetMoves();
     sweep.StepBack(exposed, *moves, static_cast<Value>(step + 1));
@@ -59,7 +58,7 @@ absl::StatusOr<Survival> FindSurvival(Board& board, ExposureSource exposure,
 
 absl::StatusOr<Survival> FindSurvival(Board& board, const Context& context) {
   const auto exposure = [&](Board::StepVisitor visit) {
-    return board.VisitBackwards(0, board.timeline().steps() - 1, visit);
+    return board.VisitBackwards(0, board.timeline().steps() - 1, context, visit);
   };
   return FindSurvival(board, exposure, context);
 }

@@ -11,6 +11,7 @@ inline constexpr int64_t kMaxVertices = 2'000'000;
 inline constexpr int64_t kMaxNameBytes = 256;
 inline constexpr int64_t kMaxNamedFeatures =
     4096;  // Of routes, points, regions and switches, each.
+inline constexpr int64_t kMaxBytesOfNames = 256 << 10;  // Likewise.
 inline constexpr int64_t kMaxOverlappingSwitches = 64;
 inline constexpr int64_t kMaxNotes = 5000;  // Of repairs and of warnings, each.
 inline constexpr int64_t kMaxObservers = 256;
@@ -21,6 +22,8 @@ inline constexpr int64_t kMaxGridCells = 128'000'000;  // Over the floor's bound
 inline constexpr int64_t kMaxReachInCells = 256;
 inline constexpr int64_t kMaxSightLines = 1'000'000;
 inline constexpr int64_t kMaxLabels = 64;
+inline constexpr int64_t kLeastImageWidth = 640;
+inline constexpr int64_t kMaxImageWidth = 8192;
 inline constexpr int64_t kMaxRequestBytes = int64_t{64} << 20;
 inline constexpr int64_t kMaxFileBytes = int64_t{256} << 20;
 

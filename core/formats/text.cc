@@ -67,6 +67,8 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes) {
   return *std::move(text);
 }
 
+bool IsUtf8(std::string_view bytes) { return ToUtf8(bytes, "UTF-8").has_value(); }
+
 int LineAt(std::string_view text, size_t offset) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
 }

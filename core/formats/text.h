@@ -14,6 +14,8 @@ namespace skulk {
 // from Windows-1252. An empty or binary file is an error.
 absl::StatusOr<std::string> DecodeText(std::string_view bytes);
 
+bool IsUtf8(std::string_view bytes);
+
 // The line, counted from 1, that holds a byte.
 int LineAt(std::string_view text, size_t offset);
 

@@ -1,26 +1,6 @@
 #include "core/geometry/discs.h"
 
 namespace skulk {
-namespace {
-
-// Keeps the part of a convex ring where `excess`, a linear function, is not positive.
-template <typename Excess>
-Ring ClipConvex(const Ring& ring, Excess excess) {
-  Ring kept;
-  for (size_t i = 0; i < ring.size(); ++i) {
-    const Point from = ring[i];
-    const Point to = ring[(i + 1) % ring.size()];
-    const double at_from = excess(from);
-    const double at_to = excess(to);
-    if (at_from <= 0) kept.push_back(from);
-    if ((at_from <= 0) != (at_to <= 0)) {
-      kept.push_back(from + (to - from) * (at_from / (at_from - at_to)));
-    }
-  }
-  return kept;
-}
-
-}  // namespace
 
 std::optional<Segment> Disc::Clip(const Segment& segment) const {
   const bool holds_from = Holds(segment.from);
@@ -67,7 +47,7 @@ double AreaCovered(std::span<const Point> convex, std::span<const Disc> discs) {
         if (j < i) share.clear();
         continue;
       }
-      share = ClipConvex(share, [&](Point point) {
+      share = ClipRing(share, [&](Point point) {
         return 2 * Dot(point - disc.centre, apart) - SquaredLength(apart) + bias;
       });
     }

@@ -38,8 +38,4 @@ double Area(const Polygon& polygon) {
   return area;
 }
 
-void AppendEdges(std::span<const Point> ring, std::vector<Segment>& edges) {
-  for (size_t i = 0; i < ring.size(); ++i) edges.push_back({ring[i], ring[(i + 1) % ring.size()]});
-}
-
 }  // namespace skulk

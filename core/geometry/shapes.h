@@ -99,6 +99,22 @@ Ring CornersOf(const Box& box);
 // Positive when the ring turns from +x towards +y.
 double SignedArea(std::span<const Point> ring);
 double Area(const Polygon& polygon);
-void AppendEdges(std::span<const Point> ring, std::vector<Segment>& edges);
+
+// Keeps the part of a ring where `excess`, a linear function, is not positive.
+template <typename Excess>
+Ring ClipRing(const Ring& ring, Excess excess) {
+  Ring kept;
+  for (size_t i = 0; i < ring.size(); ++i) {
+    const Point from = ring[i];
+    const Point to = ring[(i + 1) % ring.size()];
+    const double at_from = excess(from);
+    const double at_to = excess(to);
+    if (at_from <= 0) kept.push_back(from);
+    if ((at_from <= 0) != (at_to <= 0)) {
+      kept.push_back(from + (to - from) * (at_from / (at_from - at_to)));
+    }
+  }
+  return kept;
+}
 
 }  // namespace skulk

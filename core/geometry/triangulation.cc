@@ -8,6 +8,8 @@
 #include <CGAL/property_map.h>
 #include <CGAL/spatial_sort.h>
 
+#include <bit>
+
 #include "core/base/status.h"
 
 namespace skulk {
@@ -21,8 +23,6 @@ using Cdt = CGAL::Constrained_Delaunay_triangulation_2<
         CGAL::Constrained_triangulation_face_base_2<
             Kernel, CGAL::Triangulation_face_base_with_info_2<uint32_t, Kernel>>>,
     CGAL::No_constraint_intersection_requiring_constructions_tag>;
-
-constexpr size_t kCancelInterval = 1024;
 
 class Builder {
  public:
@@ -46,7 +46,7 @@ class Builder {
     ends_.resize(2 * strokes_.size());
     Cdt::Face_handle hint;
     for (size_t i = 0; i < ends.size(); ++i) {
-      if (i % kCancelInterval == 0) SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+      SKULK_RETURN_IF_ERROR(context.CheckCancelled());
       const Cdt::Vertex_handle vertex = cdt_.insert(ends[i].first, hint);
       ends_[ends[i].second] = vertex;
       hint = vertex->face();
@@ -60,9 +60,12 @@ class Builder {
   // False if two strokes cross.
   absl::StatusOr<bool> InsertStrokes(const Context& context) {
     try {
-      for (size_t i = 0; i < strokes_.size(); ++i) {
-        if (i % kCancelInterval == 0) SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-        cdt_.insert_constraint(ends_[2 * i], ends_[2 * i + 1]);
+      // In the order given, each of many parallel strokes would cross the edges of all the rest.
+      for (size_t stride = std::bit_ceil(strokes_.size() + 1); stride > 1; stride /= 2) {
+        for (size_t i = stride / 2 - 1; i < strokes_.size(); i += stride) {
+          SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+          cdt_.insert_constraint(ends_[2 * i], ends_[2 * i + 1]);
+        }
       }
     } catch (const Cdt::Intersection_of_constraints_exception&) {
       return false;

@@ -10,9 +10,6 @@
 namespace skulk {
 namespace {
 
-// Enough for a door that opens and shuts: either state, and the change between them.
-constexpr int64_t kMostRecentMoves = 3;
-
 int64_t SparseBytes(const Grid& grid) { return grid.TileCount() * int64_t{sizeof(PlacedTile)}; }
 
 int StepsPerBatch(const Grid& grid) {
@@ -20,44 +17,44 @@ int StepsPerBatch(const Grid& grid) {
   return static_cast<int>(std::clamp<int64_t>(kBatchBytes / SparseBytes(grid), 4, 128));
 }
 
-CellSet ClearCells(const Scene& scene, const Grid& grid, double radius) {
-  const std::vector<Segment> barriers = scene.MovementBarriers();
-  Canvas canvas(grid);
-  canvas.Fill(barriers, [&](Point point) { return scene.IsClear(point); });
-  CellSet cells(grid);
-  cells.Add(canvas.Take());
-  if (radius > 0) {
-    for (const Segment& barrier : barriers) canvas.Trace(barrier, radius);
-    cells.Remove(canvas.Take());
+void TraceAll(std::span<const Segment> segments, double radius, const Context& context,
+              Canvas& canvas) {
+  for (const Segment& segment : segments) {
+    if (radius == 0 || context.is_cancelled()) return;
+    canvas.Trace(segment, radius);
   }
-  return cells;
 }
 
-SparseCells Difference(const CellSet& a, const CellSet& b) {
-  SparseCells difference;
-  for (int index = 0; index < a.grid().TileCount(); ++index) {
-    if (const Tile tile = a[index] - b[index]; !tile.IsEmpty()) difference.push_back({index, tile});
+// Draws the centres that the barriers of `scene` take from those of `base`, which has fewer.
+void DrawClosed(const Scene& base, const Scene& scene, double radius, const Context& context,
+                Canvas& canvas) {
+  const Mesh& mesh = scene.level().mesh();
+  std::vector<Segment> changed;
+  std::vector<Segment> added;
+  for (uint32_t edge = 0; edge < mesh.EdgeCount(); ++edge) {
+    if (scene.StopsMovement(edge) == base.StopsMovement(edge)) continue;
+    changed.push_back(mesh.Edge(edge));
+    if (scene.StopsMovement(edge)) added.push_back(mesh.Edge(edge));
   }
-  return difference;
+  canvas.Fill(changed, [&](Point point) { return !scene.IsClear(point); });
+  TraceAll(added, radius, context, canvas);
 }
 
 // Draws the centres that are within `radius` of the view.
-void Draw(const View& view, double radius, Canvas& canvas) {
+void Draw(const View& view, double radius, const Context& context, Canvas& canvas) {
   const Disc range = {view.eye(), view.range()};
   std::vector<Segment> edges;
   for (const BoundaryPiece& piece : view.BoundaryIgnoringRange()) edges.push_back(piece.ends);
   canvas.Fill(edges, [&](Point point) { return view.Contains(point); }, range);
   if (radius == 0) return;
 
-  bool has_arc = false;
-  for (const BoundaryPiece& piece : view.Boundary()) {
-    if (piece.kind == BoundaryPiece::Kind::kArc) {
-      has_arc = true;
-    } else {
-      canvas.Trace(piece.ends, radius);
-    }
+  const std::vector<BoundaryPiece> boundary = view.Boundary();
+  edges.clear();
+  for (const BoundaryPiece& piece : boundary) {
+    if (piece.kind != BoundaryPiece::Kind::kArc) edges.push_back(piece.ends);
   }
-  if (has_arc) {
+  TraceAll(edges, radius, context, canvas);
+  if (edges.size() < boundary.size()) {
     canvas.FillRim(range, radius, [&](Point point) { return view.ReachesRangeTowards(point); });
   }
 }
@@ -66,49 +63,77 @@ void Draw(const View& view, double radius, Canvas& canvas) {
 
 Board::Board(const SightMap& map, const Timeline& timeline, const Grid& grid,
              std::span<const Cell> offsets, Body body)
-    : map_(&map), timeline_(&timeline), offsets_(offsets), body_(body), cells_(grid) {}
+    : map_(&map),
+      timeline_(&timeline),
+      offsets_(offsets),
+      body_(body),
+      cells_(grid),
+      moves_(grid) {}
 
 absl::StatusOr<Board> Board::Create(const SightMap& map, const Timeline& timeline, const Grid& grid,
                                     std::span<const Cell> offsets, Body body,
                                     const Context& context) {
   Board board(map, timeline, grid, offsets, body);
-  const std::vector<Scene>& scenes = timeline.scenes();
+  SKULK_RETURN_IF_ERROR(board.FindCells(context));
+  return board;
+}
+
+absl::Status Board::FindCells(const Context& context) {
+  const std::vector<Scene>& scenes = timeline_->scenes();
+  const Scene base = Scene::CommonTo(scenes);
+  const std::vector<Segment> barriers = base.MovementBarriers();
+  Canvas canvas(grid());
+  canvas.Fill(barriers, [&](Point point) { return base.IsClear(point); });
+  cells_.Add(canvas.Take());
+  TraceAll(barriers, body_.radius, context, canvas);
+  cells_.Remove(canvas.Take());
+
+  CellSet always_closed = cells_;
   for (const Scene& scene : scenes) {
     SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-    board.cells_.Add(Difference(ClearCells(scene, grid, body.radius), board.cells_));
+    if (scenes.size() > 1) DrawClosed(base, scene, body_.radius, context, canvas);
+    CellSet closed(grid());
+    closed.Add(closed_.emplace_back(canvas.Take(&cells_)));
+    always_closed.KeepOnly(closed);
   }
-  board.closed_.resize(scenes.size());
-  for (size_t i = 0; scenes.size() > 1 && i < scenes.size(); ++i) {
-    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-    board.closed_[i] = Difference(board.cells_, ClearCells(scenes[i], grid, body.radius));
+  for (int tile = 0; tile < grid().TileCount(); ++tile)
+    cells_[tile] = cells_[tile] - always_closed[tile];
+  for (SparseCells& closed : closed_) {
+    canvas.Add(closed);
+    closed = canvas.Take(&cells_);
   }
-  return board;
+  return context.CheckCancelled();
 }
 
 int64_t Board::BytesFor(const Timeline& timeline, const Grid& grid, size_t offset_count) {
   const int64_t scenes = std::ssize(timeline.scenes());
   const int64_t canvases = tbb::this_task_arena::max_concurrency() + 1;
-  const int64_t masks =
-      (scenes == 1 ? 1 : kMostRecentMoves) * static_cast<int64_t>(offset_count + 1);
+  const auto masks = static_cast<int64_t>(offset_count + 1);
   return SparseBytes(grid) * (2 + scenes + 2 * canvases + StepsPerBatch(grid) + masks);
 }
 
-SparseCells Board::ExposedAt(int step, Canvas& canvas) const {
+SparseCells Board::ExposedAt(int step, Canvas& canvas, const Context& context) const {
   Viewer viewer(*map_, timeline_->SceneAt(step), body_.stance);
   for (const Observer& observer : timeline_->ObserversAt(step)) {
-    Draw(View(viewer, observer), body_.radius, canvas);
+    if (context.is_cancelled()) break;
+    Draw(View(viewer, observer), body_.radius, context, canvas);
   }
   canvas.Add(ClosedAt(step));
   return canvas.Take(&cells_);
 }
 
-absl::Status Board::VisitBackwards(int first, int last, StepVisitor visit) const {
+absl::Status Board::VisitBackwards(int first, int last, const Context& context,
+                                   StepVisitor visit) const {
   tbb::enumerable_thread_specific<Canvas> canvases([&] { return Canvas(grid()); });
   std::vector<SparseCells> batch(StepsPerBatch(grid()));
   for (int top = last; top >= first; top -= static_cast<int>(batch.size())) {
     const int count = std::min(static_cast<int>(batch.size()), top - first + 1);
-    tbb::parallel_for(0, count, [&](int i) { batch[i] = ExposedAt(top - i, canvases.local()); });
-    for (int i = 0; i < count; ++i) SKULK_RETURN_IF_ERROR(visit(top - i, batch[i]));
+    tbb::parallel_for(0, count,
+                      [&](int i) { batch[i] = ExposedAt(top - i, canvases.local(), context); });
+    for (int i = 0; i < count; ++i) {
+      SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+      SKULK_RETURN_IF_ERROR(visit(top - i, batch[i]));
+    }
   }
   return absl::OkStatus();
 }
@@ -121,20 +146,24 @@ Board::ScenePair Board::ScenesOf(int step, int other_step) const {
 
 absl::StatusOr<const Moves*> Board::MovesBetween(int step, int other_step, const Context& context) {
   const ScenePair scenes = ScenesOf(step, other_step);
-  for (const auto& [known, moves] : recent_moves_) {
-    if (known == scenes) return &moves;
+  if (scenes == scenes_of_moves_) return &moves_;
+  const auto stops = [&](const ScenePair& pair, uint32_t edge) {
+    return timeline_->scenes()[pair.first].StopsMovement(edge) ||
+           (pair.second != pair.first && timeline_->scenes()[pair.second].StopsMovement(edge));
+  };
+  const Mesh& mesh = map_->level().mesh();
+  std::vector<Segment> barriers;
+  std::vector<Segment> changed;
+  for (uint32_t edge = 0; edge < mesh.EdgeCount(); ++edge) {
+    const bool is_barrier = stops(scenes, edge);
+    if (is_barrier) barriers.push_back(mesh.Edge(edge));
+    if (is_barrier != (scenes_of_moves_ && stops(*scenes_of_moves_, edge))) {
+      changed.push_back(mesh.Edge(edge));
+    }
   }
-  std::vector<Segment> barriers = timeline_->scenes()[scenes.first].MovementBarriers();
-  if (scenes.second != scenes.first) {
-    std::ranges::copy(timeline_->scenes()[scenes.second].MovementBarriers(),
-                      std::back_inserter(barriers));
-    std::ranges::sort(barriers);
-    barriers.erase(std::ranges::unique(barriers).begin(), barriers.end());
-  }
-  if (std::ssize(recent_moves_) == kMostRecentMoves) recent_moves_.pop_front();
-  SKULK_ASSIGN_OR_RETURN(Moves moves,
-                         Moves::Find(cells_, offsets_, barriers, body_.radius, context));
-  return &recent_moves_.emplace_back(scenes, std::move(moves)).second;
+  SKULK_RETURN_IF_ERROR(moves_.Update(cells_, offsets_, barriers, changed, body_.radius, context));
+  scenes_of_moves_ = scenes;
+  return &moves_;
 }
 
 }  // namespace skulk

@@ -4,7 +4,7 @@
 #include <absl/functional/function_ref.h>
 #include <absl/status/statusor.h>
 
-#include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -39,13 +39,13 @@ class Board {
   // The cells that a switchable barrier takes away at a step.
   const SparseCells& ClosedAt(int step) const { return closed_[timeline_->SceneIndexAt(step)]; }
 
-  // The cells where a hider is found at a step: seen, or closed.
-  SparseCells ExposedAt(int step, Canvas& canvas) const;
+  // The cells where a hider is found at a step: seen, or closed. Incomplete if cancelled.
+  SparseCells ExposedAt(int step, Canvas& canvas, const Context& context = {}) const;
 
   // Calls `visit` with the exposed cells of each step from `last` down to `first`, on this thread,
   // while other threads help to work them out.
   using StepVisitor = absl::FunctionRef<absl::Status(int step, const SparseCells& exposed)>;
-  absl::Status VisitBackwards(int first, int last, StepVisitor visit) const;
+  absl::Status VisitBackwards(int first, int last, const Context& context, StepVisitor visit) const;
 
   // The moves that are legal at both steps. The result lasts until the next call.
   absl::StatusOr<const Moves*> MovesBetween(int step, int other_step, const Context& context);
@@ -59,6 +59,7 @@ class Board {
 
   Board(const SightMap& map, const Timeline& timeline, const Grid& grid,
         std::span<const Cell> offsets, Body body);
+  absl::Status FindCells(const Context& context);
   // A step past the end stands for the last.
   ScenePair ScenesOf(int step, int other_step) const;
 
@@ -68,7 +69,8 @@ class Board {
   Body body_;
   CellSet cells_;
   std::vector<SparseCells> closed_;  // By scene.
-  std::deque<std::pair<ScenePair, Moves>> recent_moves_;
+  Moves moves_;
+  std::optional<ScenePair> scenes_of_moves_;
 };
 
 }  // namespace skulk

@@ -30,7 +30,10 @@ void Canvas::Extent::Add(Span more_columns, Span more_rows) {
 
 void Canvas::Fill(std::span<const Segment> boundary, PointTest contains, const Disc& clip) {
   Box bounds;
-  for (const Segment& edge : boundary) bounds.Add(edge.from);
+  for (const Segment& edge : boundary) {
+    bounds.Add(edge.from);
+    bounds.Add(edge.to);
+  }
   if (bounds.IsEmpty()) return;
   const double slack = grid_.Slack(bounds);
   const Point low = grid_.InCells(bounds.min);

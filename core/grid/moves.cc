@@ -163,43 +163,52 @@ double SlowestShare(double cell_size, double reach) {
   return nearest / reach_in_cells;
 }
 
-absl::StatusOr<Moves> Moves::Find(const CellSet& cells, std::span<const Cell> offsets,
-                                  std::span<const Segment> barriers, double radius,
-                                  const Context& context) {
+absl::Status Moves::Update(const CellSet& cells, std::span<const Cell> offsets,
+                           std::span<const Segment> barriers, std::span<const Segment> changed,
+                           double radius, const Context& context) {
   const Grid& grid = cells.grid();
   const int most_rise = std::ranges::max_element(offsets, {}, &Cell::row)->row;
   std::vector<std::vector<size_t>> groups(2 * most_rise + 1);
   for (size_t i = 1; i < offsets.size(); ++i) groups[offsets[i].row + most_rise].push_back(i);
 
+  const double margin = most_rise + radius / grid.cell_size + 1;
+  const auto bands_near = [&](const Segment& segment) {
+    const auto [low, high] =
+        std::minmax({grid.InCells(segment.from).y, grid.InCells(segment.to).y});
+    const Span rows = grid.RowsBetween(low - margin, high + margin);
+    return rows.IsEmpty() ? Span() : Span{rows.first / kTileHeight, rows.last / kTileHeight};
+  };
+  std::vector<bool> is_stale(grid.TilesHigh());
+  for (const Segment& segment : changed) {
+    const Span bands = bands_near(segment);
+    for (int band = bands.first; band <= bands.last; ++band) is_stale[band] = true;
+  }
   std::vector<Barrier> placed;
   placed.reserve(barriers.size());
   std::vector<std::vector<const Barrier*>> near_band(grid.TilesHigh());
-  const double margin = most_rise + radius / grid.cell_size + 1;
   for (const Segment& segment : barriers) {
     Point low = grid.InCells(segment.from);
     Point high = grid.InCells(segment.to);
     if (low.y > high.y) std::swap(low, high);
     placed.push_back(
         {segment, low, high, low.y < high.y ? (high.x - low.x) / (high.y - low.y) : 0});
-    const Span rows = grid.RowsBetween(low.y - margin, high.y + margin);
-    if (rows.IsEmpty()) continue;
-    for (int band = rows.first / kTileHeight; band <= rows.last / kTileHeight; ++band) {
-      near_band[band].push_back(&placed.back());
+    const Span bands = bands_near(segment);
+    for (int band = bands.first; band <= bands.last; ++band) {
+      if (is_stale[band]) near_band[band].push_back(&placed.back());
     }
   }
 
-  Moves moves;
-  moves.legal_.resize(grid.TileCount());
   tbb::parallel_for(0, grid.TilesHigh(), [&](int band) {
+    if (!is_stale[band]) return;
     const auto legal =
-        std::span(moves.legal_).subspan(grid.TileOf({0, band * kTileHeight}), grid.TilesWide());
+        std::span(legal_).subspan(grid.TileOf({0, band * kTileHeight}), grid.TilesWide());
+    for (std::vector<Tile>& tile : legal) tile.clear();
     BandBlocker blocker(cells, offsets, radius, band, legal);
     for (const std::vector<size_t>& group : groups) {
-      if (!group.empty()) blocker.Block(group, near_band[band], context);
+      if (!group.empty() && !context.is_cancelled()) blocker.Block(group, near_band[band], context);
     }
   });
-  SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-  return moves;
+  return context.CheckCancelled();
 }
 
 }  // namespace skulk

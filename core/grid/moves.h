@@ -20,10 +20,13 @@ double SlowestShare(double cell_size, double reach);
 
 class Moves {
  public:
-  // A move between two of `cells` is legal unless it comes within `radius` of a barrier.
-  static absl::StatusOr<Moves> Find(const CellSet& cells, std::span<const Cell> offsets,
-                                    std::span<const Segment> barriers, double radius,
-                                    const Context& context);
+  explicit Moves(const Grid& grid) : legal_(grid.TileCount()) {}
+
+  // A move between two of `cells` is legal unless it comes within `radius` of one of `barriers`.
+  // Only moves near the barriers that `changed`, by coming or going, are worked out again.
+  absl::Status Update(const CellSet& cells, std::span<const Cell> offsets,
+                      std::span<const Segment> barriers, std::span<const Segment> changed,
+                      double radius, const Context& context);
 
   // Per offset, the cells of a tile that may take it; null if barriers stop no move from the tile.
   // Says nothing of moves that begin or end outside the cells.

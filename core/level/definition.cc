@@ -58,8 +58,14 @@ absl::Status CheckNames(std::string_view field, const Map& features) {
   if (std::ssize(features) > kMaxNamedFeatures) {
     return TooLarge("{}: there are {}; the limit is {}", field, features.size(), kMaxNamedFeatures);
   }
-  for (const auto& entry : features) SKULK_RETURN_IF_ERROR(CheckName(field, entry.first));
-  return absl::OkStatus();
+  int64_t bytes = 0;
+  for (const auto& entry : features) {
+    SKULK_RETURN_IF_ERROR(CheckName(field, entry.first));
+    bytes += std::ssize(entry.first);
+  }
+  if (bytes <= kMaxBytesOfNames) return absl::OkStatus();
+  return TooLarge("{}: their names take {} bytes, and the limit is {}; shorten them", field, bytes,
+                  kMaxBytesOfNames);
 }
 
 absl::Status CheckBarrier(const Barrier& barrier, std::map<std::string, bool>& switch_starts_off) {

@@ -22,12 +22,12 @@ absl::StatusOr<std::unique_ptr<const Level>> Level::Compile(LevelDefinition defi
                                                             const Budgets& budgets,
                                                             const Context& context) {
   SKULK_RETURN_IF_ERROR(Validate(definition));
-  if (BoundsOf(definition).Diagonal() < kLeastSize) {
+  Notes notes;
+  SKULK_ASSIGN_OR_RETURN(Layout layout, BuildLayout(definition, budgets.crossings, context, notes));
+  if (BoundsOfOpenFloor(layout).Diagonal() < kLeastSize) {
     return InvalidArgument("floors: the floor has no area to speak of; give one over {:g} across",
                            kLeastSize);
   }
-  Notes notes;
-  SKULK_ASSIGN_OR_RETURN(Layout layout, BuildLayout(definition, budgets.crossings, context, notes));
   return std::unique_ptr<const Level>(
       new Level(std::move(definition), std::move(layout), std::move(notes)));
 }
@@ -39,28 +39,17 @@ Level::Level(LevelDefinition definition, Layout layout, Notes notes)
       bounds_(BoundsOfOpenFloor(layout_)),
       locator_(layout_.mesh, bounds_) {
   NoteFeaturesInWalls();
-  FindParts();
+  NoteSealedOffFloor();
 }
 
-void Level::FindParts() {
-  parts_ = FindComponents(
-      mesh(), [&](uint32_t triangle) { return !(layout_.PileOn(triangle).fixed & kStopsMovement); },
-      [&](uint32_t edge) { return !(layout_.PileAlong(edge).fixed & kStopsMovement); });
-  if (parts_.count == 0) return;
-  std::vector<double> areas(parts_.count);
-  std::vector<Point> places(parts_.count);
-  for (uint32_t triangle = 0; triangle < mesh().TriangleCount(); ++triangle) {
-    if (const uint32_t part = parts_.of_triangle[triangle]; part != kNone) {
-      areas[part] += mesh().Area(triangle);
-      places[part] = mesh().Centroid(triangle);
-    }
-  }
-  largest_part_ = std::ranges::max_element(areas) - areas.begin();
-  for (uint32_t part = 0; part < parts_.count; ++part) {
-    if (part == largest_part_) continue;
-    notes_.Add(NoteCode::kSealedOff, places[part],
+void Level::NoteSealedOffFloor() {
+  const FloorParts parts = Scene::WithSwitchesOff(*this).FindParts();
+  const uint32_t largest = parts.Largest();
+  for (uint32_t part = 0; part < parts.areas.size(); ++part) {
+    if (part == largest) continue;
+    notes_.Add(NoteCode::kSealedOff, parts.places[part],
                "floors: an area of {:.6g} is sealed off from the largest part of the floor",
-               areas[part]);
+               parts.areas[part]);
   }
 }
 
@@ -81,8 +70,7 @@ void Level::NoteFeaturesInWalls() {
 }
 
 size_t Level::Bytes() const {
-  const size_t indices =
-      layout_.triangle_piles.size() + layout_.edge_piles.size() + parts_.of_triangle.size();
+  const size_t indices = layout_.triangle_piles.size() + layout_.edge_piles.size();
   return VertexCount(definition_) * sizeof(Point) + definition_.barriers.size() * sizeof(Barrier) +
          mesh().Bytes() + locator_.Bytes() + indices * sizeof(uint32_t) +
          layout_.piles.size() * sizeof(Pile) +

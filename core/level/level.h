@@ -31,15 +31,12 @@ class Level {
   const Notes& notes() const { return notes_; }
   // Of the floor outside the fixed walls. The level's size is this box's diagonal.
   const Box& bounds() const { return bounds_; }
-  // The parts of the floor that no walk joins, even with every switchable barrier off.
-  const Components& parts() const { return parts_; }
-  uint32_t largest_part() const { return largest_part_; }
 
   size_t Bytes() const;
 
  private:
   Level(LevelDefinition definition, Layout layout, Notes notes);
-  void FindParts();
+  void NoteSealedOffFloor();
   void NoteFeaturesInWalls();
 
   LevelDefinition definition_;
@@ -47,8 +44,6 @@ class Level {
   Notes notes_;
   Box bounds_;
   Locator locator_;
-  Components parts_;
-  uint32_t largest_part_ = kNone;
 };
 
 }  // namespace skulk

@@ -20,6 +20,24 @@ Scene::Scene(const Level& level) : level_(&level) {
   ResolvePiles();
 }
 
+Scene Scene::WithSwitchesOff(const Level& level) {
+  Scene scene(level);
+  scene.switches_on_.assign(scene.switches_on_.size(), false);
+  scene.ResolvePiles();
+  return scene;
+}
+
+Scene Scene::CommonTo(std::span<const Scene> scenes) {
+  Scene common = scenes[0];
+  for (const Scene& scene : scenes) {
+    for (size_t i = 0; i < common.switches_on_.size(); ++i) {
+      if (!scene.switches_on_[i]) common.switches_on_[i] = false;
+    }
+  }
+  common.ResolvePiles();
+  return common;
+}
+
 absl::StatusOr<Scene> Scene::With(const SwitchStates& changes) const {
   const std::vector<Switch>& switches = level_->layout().switches;
   Scene changed = *this;
@@ -84,6 +102,22 @@ std::vector<Segment> Scene::MovementBarriers() const {
     if (StopsMovement(edge)) barriers.push_back(level_->mesh().Edge(edge));
   }
   return barriers;
+}
+
+FloorParts Scene::FindParts() const {
+  const Mesh& mesh = level_->mesh();
+  Components components = FindComponents(
+      mesh, [&](uint32_t triangle) { return IsWalkable(triangle); },
+      [&](uint32_t edge) { return !(KindsAlong(edge) & kStopsMovement); });
+  FloorParts parts{std::move(components.of_triangle), std::vector<double>(components.count),
+                   std::vector<Point>(components.count)};
+  for (uint32_t triangle = 0; triangle < mesh.TriangleCount(); ++triangle) {
+    if (const uint32_t part = parts.of_triangle[triangle]; part != kNone) {
+      if (parts.areas[part] == 0) parts.places[part] = mesh.Centroid(triangle);
+      parts.areas[part] += mesh.Area(triangle);
+    }
+  }
+  return parts;
 }
 
 double Scene::OpenArea() const {

@@ -16,11 +16,24 @@ enum class Stance { kStanding, kCrouching };
 // By key; true puts the barriers in place.
 using SwitchStates = std::map<std::string, bool>;
 
+// The parts of the walkable floor that no walk joins.
+struct FloorParts {
+  std::vector<uint32_t> of_triangle;  // kNone where nobody can walk.
+  std::vector<double> areas;
+  std::vector<Point> places;  // One inside each.
+
+  uint32_t Largest() const { return std::ranges::max_element(areas) - areas.begin(); }
+};
+
 // A level with each of its switches set. It is cheap to make, and must not outlive the level.
 class Scene {
  public:
   // With every switch as the level starts.
   explicit Scene(const Level& level);
+
+  static Scene WithSwitchesOff(const Level& level);
+  // With only the barriers that are in place in every one of `scenes`.
+  static Scene CommonTo(std::span<const Scene> scenes);
 
   // This scene with some switches changed. An unknown key is an error.
   absl::StatusOr<Scene> With(const SwitchStates& changes) const;
@@ -49,6 +62,7 @@ class Scene {
 
   // The outline of the walkable floor. A zero-width barrier is in it once for each side.
   std::vector<Segment> MovementBarriers() const;
+  FloorParts FindParts() const;
   double OpenArea() const;
   double WalkableArea() const;
 

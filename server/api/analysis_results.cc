@@ -53,8 +53,9 @@ absl::StatusOr<HeatMapStyle> StyleOf(const v1::RenderHeatMapRequest& request) {
   HeatMapStyle style;
   if (request.format() == v1::IMAGE_FORMAT_SVG) style.format = ImageFormat::kSvg;
   if (request.has_width()) {
-    if (request.width() < 640 || request.width() > 8192) {
-      return InvalidArgument("width: got {}; give 640 to 8192 pixels", request.width());
+    if (request.width() < kLeastImageWidth || request.width() > kMaxImageWidth) {
+      return InvalidArgument("width: got {}; give {} to {} pixels", request.width(),
+                             kLeastImageWidth, kMaxImageWidth);
     }
     style.width = static_cast<int>(request.width());
   }
@@ -133,7 +134,7 @@ absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest&
 
   std::string image;
   SKULK_RETURN_IF_ERROR(
-      backend.pool.RunNow("picture", HeatMapBytes(style), context, [&](const Context&) {
+      backend.pool.RunNow("picture", HeatMapBytes(style), context, [&](const Context& inner) {
         SurvivalRaster raster(prepared.plan.grid, style.width);
         SKULK_RETURN_IF_ERROR(analysis.ReadSurvival(
             outcome->strategy(), [&](int64_t first_index, std::span<const uint32_t> survival) {
@@ -147,7 +148,7 @@ absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest&
                                                    .plan = prepared.plan,
                                                    .survival = raster,
                                                    .path = path},
-                                                  style));
+                                                  style, inner));
         return absl::OkStatus();
       }));
   return SendChunks(std::move(image), &writer);

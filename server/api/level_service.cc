@@ -58,7 +58,7 @@ class LevelService final : public v1::LevelService::Service {
       SKULK_RETURN_IF_ERROR(Within("id: ", Describe(request->id(), response)));
       SKULK_ASSIGN_OR_RETURN(const std::string bytes,
                              Unpack(backend_.store.GetLevelDefinition(request->id())));
-      if (bytes.size() > kChunkBytes) return absl::OkStatus();
+      if (bytes.size() + response->ByteSizeLong() > kChunkBytes) return absl::OkStatus();
       SKULK_ASSIGN_OR_RETURN(*response->mutable_definition(),
                              ParseStored<v1::LevelDefinition>(bytes));
       return absl::OkStatus();
@@ -108,7 +108,10 @@ class LevelService final : public v1::LevelService::Service {
         const LevelLibrary::Submission submission,
         backend_.levels.Submit(request.definition(), request.name(), labels, ContextOf(call)));
     response->set_created(submission.created);
-    return Describe(submission.id, response);
+    absl::Status status = Describe(submission.id, response);
+    if (!absl::IsNotFound(status)) return status;
+    return absl::AbortedError(
+        "the level was stored, and at once deleted by another call; submit it again");
   }
 
   template <typename Response>

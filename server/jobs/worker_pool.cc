@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Linux keeps a priority for each thread, and the threads that this one starts inherit it.
-void YieldToQueries() { setpriority(PRIO_PROCESS, gettid(), 15); }
+void YieldToQueries() { setpriority(PRIO_PROCESS, gettid(), 10); }
 
 double SecondsSince(absl::Time start) { return absl::ToDoubleSeconds(absl::Now() - start); }
 
@@ -92,7 +92,7 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
     status = CatchExceptions([&] {
       absl::Status result;
       std::thread([&] {
-        YieldToQueries();
+        if (options_.yields_to_queries) YieldToQueries();
         result = CatchExceptions([&] { return work(inner); });
       }).join();
       return result;
@@ -106,7 +106,7 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
 }
 
 void WorkerPool::Work() {
-  YieldToQueries();
+  if (options_.yields_to_queries) YieldToQueries();
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     const std::optional<JobRecord> job = Claim();

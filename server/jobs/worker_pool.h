@@ -28,6 +28,7 @@ class WorkerPool {
   struct Options {
     int workers = 1;
     int64_t memory_bytes = 0;
+    bool yields_to_queries = true;
   };
   using Runner = std::function<absl::StatusOr<JobOutput>(const JobRecord&, const Context&)>;
 

@@ -50,7 +50,7 @@ class Page {
         picture_(style.format, {kPageWidth, area_.max.y + kLegendHeight}, style.width / kPageWidth),
         painter_(picture_, level_, area_) {}
 
-  absl::StatusOr<std::string> Draw() {
+  absl::StatusOr<std::string> Draw(const Context& context) {
     WriteHeader();
     painter_.PaintFloor();
     PaintSurvival();
@@ -60,15 +60,16 @@ class Page {
       for (int step = 0; step < timeline_.steps(); ++step) {
         track.push_back(timeline_.ObserversAt(step)[patrol].position);
       }
-      painter_.PaintTrack(track, kPatrol);
+      painter_.PaintTrack(track, kPatrol, context);
     }
     symbols.push_back({"Patrol, from the dot", {0, 0}, {kPatrol, 2.5}});
     if (!map_.path.empty()) {
-      painter_.PaintTrack(map_.path, kPath);
+      painter_.PaintTrack(map_.path, kPath, context);
       symbols.push_back({"Hider's path", {0, 0}, {kPath, 2.5}});
     }
+    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     const double top = area_.max.y + 50;
-    PaintColourBar({kMargin, top});
+    if (timeline_.steps() > 1) PaintColourBar({kMargin, top});
     PaintSymbols(
         {{"Never seen", kNeverSeen, {kNeverSeen}}, {"Not a start", kFloorColour, {{0xB8B5AE}}}},
         {kMargin + kBarWidth + 36, top});
@@ -147,7 +148,6 @@ class Page {
           {place + Point{kBarWidth * band / kBands, 0}, place + Point{kBarWidth, kSwatch}}));
       picture_.Fill({ColourOfShare((band + 0.5) / kBands)});
     }
-    if (LastTime() == 0) return;
     const double interval = RoundDownToNice(LastTime() / 3);
     for (int tick = 0; tick * interval <= LastTime(); ++tick) {
       const Point top = place + Point{kBarWidth * tick * interval / LastTime(), kSwatch};
@@ -210,8 +210,9 @@ void SurvivalRaster::Add(int64_t first_index, std::span<const uint32_t> survival
   }
 }
 
-absl::StatusOr<std::string> DrawHeatMap(const HeatMap& map, const HeatMapStyle& style) {
-  return Page(map, style).Draw();
+absl::StatusOr<std::string> DrawHeatMap(const HeatMap& map, const HeatMapStyle& style,
+                                        const Context& context) {
+  return Page(map, style).Draw(context);
 }
 
 int64_t HeatMapBytes(const HeatMapStyle& style) {

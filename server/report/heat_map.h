@@ -46,7 +46,8 @@ struct HeatMapStyle {
   int width = 1280;
 };
 
-absl::StatusOr<std::string> DrawHeatMap(const HeatMap& map, const HeatMapStyle& style);
+absl::StatusOr<std::string> DrawHeatMap(const HeatMap& map, const HeatMapStyle& style,
+                                        const Context& context);
 
 // An upper estimate of what drawing needs.
 int64_t HeatMapBytes(const HeatMapStyle& style);

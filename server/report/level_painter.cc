@@ -1,17 +1,32 @@
 #include "server/report/level_painter.h"
 
 #include <map>
+#include <set>
+
+#include "core/geometry/discs.h"
 
 namespace skulk {
 namespace {
 
+constexpr Colour kHalo = {0xFFFFFF, 0.9};
+// Cairo's fixed-point numbers wrap around far outside the picture.
+constexpr double kFarthest = 1e4;
+
+Ring Drawable(Ring ring) {
+  for (const Point outwards : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}}) {
+    ring = ClipRing(ring, [&](Point point) { return Dot(point, outwards) - kFarthest; });
+  }
+  return ring;
+}
+
+// What a hider can stand under has no fill, which would change the colours beneath.
 Symbol SymbolOf(const Barrier& barrier) {
-  if (!barrier.switch_key.empty()) return {"Switchable", {0xF08A24, 0.6}, {{0xF08A24}, 3, 4}};
+  if (!barrier.switch_key.empty()) return {"Switchable", {0, 0}, {{0x7B2FBE}, 3, 4}};
   switch (barrier.kind) {
     case BarrierKind::kMovementOnly:
       return {"Blocks movement", {0xA9D6F5}, {{0x3D8FD1}, 2}};
     case BarrierKind::kSightOnly:
-      return {"Blocks sight", {0xFFFFFF, 0.25}, {{0x1E7A34}, 2, 3}};
+      return {"Blocks sight", {0, 0}, {{0x1E7A34}, 2.5, 3}};
     case BarrierKind::kLowCover:
       return {"Low cover", {0xB99A76}, {{0x6F5335}, 1.5}};
     case BarrierKind::kWall:
@@ -39,18 +54,25 @@ Point LevelPainter::ToPicture(Point point) const {
 }
 
 Polyline LevelPainter::Projected(std::span<const Point> points) const {
-  // Cairo's fixed-point numbers wrap around far outside the picture.
-  const Box drawable = {{-1e5, -1e5}, {1e5, 1e5}};
   Polyline projected;
-  for (const Point point : points) projected.push_back(drawable.Clamp(ToPicture(point)));
+  for (const Point point : points) projected.push_back(ToPicture(point));
   return projected;
 }
 
 void LevelPainter::AddPolygon(const Polygon& polygon) {
   cairo_set_fill_rule(picture_.cairo(),
                       polygon.holes.empty() ? CAIRO_FILL_RULE_WINDING : CAIRO_FILL_RULE_EVEN_ODD);
-  picture_.AddRing(Projected(polygon.outline));
-  for (const Ring& hole : polygon.holes) picture_.AddRing(Projected(hole));
+  picture_.AddRing(Drawable(Projected(polygon.outline)));
+  for (const Ring& hole : polygon.holes) picture_.AddRing(Drawable(Projected(hole)));
+}
+
+void LevelPainter::AddLine(std::span<const Point> points) {
+  const Polyline line = Projected(points);
+  for (size_t i = 1; i < line.size(); ++i) {
+    if (const auto piece = Disc{{}, kFarthest}.Clip({line[i - 1], line[i]})) {
+      picture_.AddLine(Polyline{piece->from, piece->to});
+    }
+  }
 }
 
 void LevelPainter::PaintFloor() {
@@ -72,13 +94,16 @@ std::vector<Symbol> LevelPainter::PaintBarriers() {
   std::map<std::string, Symbol> used = {{"Wall", SymbolOf({})}};
   for (const Barrier& barrier : level_.definition().barriers) {
     const Symbol symbol = SymbolOf(barrier);
+    const bool is_wall = symbol.name == "Wall";
     if (const auto* line = std::get_if<Polyline>(&barrier.shape)) {
-      picture_.AddLine(Projected(*line));
-      picture_.Stroke(symbol.pen);
+      AddLine(*line);
+      picture_.Stroke(symbol.pen, is_wall ? Colour{0, 0} : kHalo);
     } else if (const auto& polygon = std::get<Polygon>(barrier.shape);
-               symbol.name != "Wall" || SignedArea(polygon.outline) == 0) {
+               !is_wall || SignedArea(polygon.outline) == 0) {
       AddPolygon(polygon);
-      picture_.FillAndStroke(symbol.fill, symbol.pen);
+      picture_.Fill(symbol.fill);
+      AddPolygon(polygon);
+      picture_.Stroke(symbol.pen, symbol.fill.alpha == 0 ? kHalo : Colour{0, 0});
     }
     used.try_emplace(symbol.name, symbol);
   }
@@ -96,16 +121,24 @@ std::vector<Symbol> LevelPainter::PaintBarriers() {
   return symbols;
 }
 
-void LevelPainter::PaintTrack(std::span<const Point> points, Colour colour) {
-  constexpr Colour kHalo = {0xFFFFFF, 0.9};
+void LevelPainter::PaintTrack(std::span<const Point> points, Colour colour,
+                              const Context& context) {
   constexpr double kArrowSpacing = 110;
   Polyline track = Projected(points);
-  const auto is_close = [](Point a, Point b) { return Distance(a, b) < 0.5; };
+  const auto is_close = [](Point a, Point b) { return Distance(a, b) < 1; };
   track.erase(std::ranges::unique(track, is_close).begin(), track.end());
-  for (const Pen& pen : {Pen{kHalo, 5}, Pen{colour, 2.5}}) {
-    picture_.AddLine(track);
-    picture_.Stroke(pen);
+  // A long trace passes the same pixels over and over, and one path of it would cost Cairo dearly.
+  cairo_set_line_cap(picture_.cairo(), CAIRO_LINE_CAP_ROUND);
+  for (const Pen& pen : {Pen{{kHalo.rgb}, 5}, Pen{colour, 2.5}}) {
+    std::set<Segment> drawn;
+    const auto pixel = [](Point point) { return Point{std::round(point.x), std::round(point.y)}; };
+    for (size_t i = 1; i < track.size() && !context.is_cancelled(); ++i) {
+      if (!drawn.insert({pixel(track[i - 1]), pixel(track[i])}).second) continue;
+      picture_.AddLine(std::span(track).subspan(i - 1, 2));
+      picture_.Stroke(pen);
+    }
   }
+  cairo_set_line_cap(picture_.cairo(), CAIRO_LINE_CAP_BUTT);
 
   constexpr int kMostArrows = 200;
   double until_arrow = kArrowSpacing / 2;

@@ -33,9 +33,10 @@ class LevelPainter {
   // Over whatever was painted on the floor. Returns a symbol for each kind that the level has.
   std::vector<Symbol> PaintBarriers();
   // With a dot at the start, arrows on the way and a ring at the end.
-  void PaintTrack(std::span<const Point> points, Colour colour);
+  void PaintTrack(std::span<const Point> points, Colour colour, const Context& context);
 
  private:
+  void AddLine(std::span<const Point> points);
   void AddPolygon(const Polygon& polygon);
 
   Picture& picture_;

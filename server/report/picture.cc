@@ -69,7 +69,13 @@ void Picture::Fill(Colour colour) {
   cairo_fill(cairo());
 }
 
-void Picture::Stroke(const Pen& pen) {
+void Picture::Stroke(const Pen& pen, Colour halo) {
+  if (halo.alpha > 0) {
+    Use(halo);
+    cairo_set_line_width(cairo(), pen.width + 2.5);
+    cairo_set_dash(cairo(), nullptr, 0, 0);
+    cairo_stroke_preserve(cairo());
+  }
   Use(pen.colour);
   cairo_set_line_width(cairo(), pen.width);
   cairo_set_dash(cairo(), &pen.dash, pen.dash > 0 ? 1 : 0, 0);

@@ -47,7 +47,8 @@ class Picture {
   void AddRing(std::span<const Point> points);
   void AddCircle(Point centre, double radius);
   void Fill(Colour colour);
-  void Stroke(const Pen& pen);
+  // A halo sets the line off from whatever is beneath it.
+  void Stroke(const Pen& pen, Colour halo = {0, 0});
   void FillAndStroke(Colour colour, const Pen& pen);
 
   double WidthOf(const std::string& text, const Font& font);

@@ -75,7 +75,7 @@ TEST_F(WorkerPoolTest, AdmitsJobsInOrderAsTheirMemoryFits) {
   Release("a");
   EXPECT_TRUE(Reaches("b", JobState::kRunning));
   EXPECT_TRUE(Reaches("c", JobState::kRunning));
-  EXPECT_GE(std::stoi(store->GetJob("a")->summary), 15);
+  EXPECT_GE(std::stoi(store->GetJob("a")->summary), 10);
 }
 
 TEST_F(WorkerPoolTest, AJobThatSawACrashRunsAlone) {

@@ -152,6 +152,7 @@ def test_analyze_outlasts_a_restart(daemon):
         (["--route", "nowhere"], 'no route named "nowhere"; it has "watchman"'),
         (["--image", "no/such/folder.png"], "no/such/folder.png: cannot write it"),
         (["--image", "map.gif"], "must end in .png or .svg"),
+        (["--image", "map.png", "--width", "5"], "--width"),
         (["--detach"], "give a --server"),
     ],
 )

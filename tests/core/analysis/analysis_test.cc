@@ -134,12 +134,13 @@ TEST(Analysis, IsTheSameAtEveryVectorWidthAndThreadCount) {
   }
 }
 
-// A guard in a closet sees nothing of a hall, a cell behind a narrow gap, or a sealed vault.
+// A guard behind a curtain sees nothing of a hall, a room past a narrow gap, a cage or a vault.
 class StartsTest : public testing::Test {
  protected:
   static AnalysisResult Run(const StartFilter& starts, double radius = 0, double speed = 15) {
     auto level = Compiled(R"({"floors": [{"rect": [[0, 0], [9, 3]]}, {"rect": [[10, 0], [12, 3]]}],
-        "barriers": [{"line": [[1, 0], [1, 3]], "switch": "closet"},
+        "barriers": [{"line": [[1, 0], [1, 3]], "kind": "sight_only"},
+                     {"line": [[8, 0], [8, 3]], "switch": "cage"},
                      {"line": [[6, 0], [6, 1.3]]}, {"line": [[6, 1.7], [6, 3]]}],
         "points": {"hall": [3, 1]}, "regions": {"strip": {"rect": [[2.5, -5], [4, 50]]}}})");
     return Experiment(
@@ -151,7 +152,7 @@ class StartsTest : public testing::Test {
 
 TEST_F(StartsTest, WarnsOfSealedOffFloor) {
   EXPECT_THAT(Run({}).warnings, ElementsAre(Field(&AnalysisWarning::message,
-                                                  testing::StartsWith("6 of the 30 starts"))));
+                                                  testing::StartsWith("9 of the 30 starts"))));
 }
 
 TEST_F(StartsTest, KeepsThoseInARegionOrOnItsOutline) {
@@ -162,9 +163,9 @@ TEST_F(StartsTest, KeepsThoseInARegionOrOnItsOutline) {
 }
 
 TEST_F(StartsTest, KeepsThoseThatTheBodyCanReach) {
-  EXPECT_EQ(Run({.reachable_from = "hall"}).starts, 24);
+  EXPECT_EQ(Run({.reachable_from = "hall"}).starts, 21);
   EXPECT_EQ(Run({.reachable_from = "hall"}, 0.3).starts, 15);
-  EXPECT_EQ(Run({.reachable_from = Point{6.01, 0.5}}, 0.3).starts, 9);
+  EXPECT_EQ(Run({.reachable_from = Point{6.01, 0.5}}, 0.3).starts, 6);
 }
 
 TEST_F(StartsTest, WarnsOfACoarseGridAndOfNoStarts) {

@@ -131,7 +131,7 @@ TEST(Level, KeepsAFlatPolygonAsAThinWall) {
 TEST(Level, FloorsThatShareASideHaveNoWallThere) {
   const auto level = Compiled("MULTIPOLYGON (((0 0, 4 0, 4 4, 0 4)), ((4 1, 8 1, 8 3, 4 3)))");
   EXPECT_TRUE(Scene(*level).IsClear({4, 2}));
-  EXPECT_EQ(level->parts().count, 1);
+  EXPECT_EQ(Scene(*level).FindParts().areas.size(), 1);
 }
 
 TEST(Level, WithoutAFloorItIsTheBoundingBox) {

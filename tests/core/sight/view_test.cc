@@ -102,7 +102,7 @@ TEST(Coverage, PolygonsAndShadowsPartitionTheFloor) {
     SCOPED_TRACE(seed);
     LevelMaker maker(seed);
     Stage stage(maker.Compiled(LevelMaker::Contents::kEveryKind));
-    std::vector<Observer> observers(maker.Pick(1, 4));
+    std::vector<Observer> observers(maker.Pick(1, seed % 10 == 0 ? 20 : 4));
     for (Observer& observer : observers) observer = RandomObserver(maker, stage.scene);
     if (seed % 7 == 0) observers.push_back(observers[0]);
     const Coverage coverage = stage.Cover(observers, true);
