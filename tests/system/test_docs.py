@@ -14,10 +14,14 @@ def blocks(language, *pages):
 def test_the_commands_run(tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "build").symlink_to(PROGRAMS.parent)
-    scripts = [s for s in blocks("sh", "README.md", "docs/cli.md") if s.startswith("build/bin/skulk ")]
+    scripts = [
+        s for s in blocks("sh", "README.md", "docs/cli.md") if s.startswith("build/bin/skulk ")
+    ]
     assert len(scripts) >= 2
     for script in scripts:
-        done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=tmp_path, env=ENVIRONMENT, capture_output=True
+        )
         assert done.returncode == 0, done.stderr
 
 

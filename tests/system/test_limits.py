@@ -35,7 +35,7 @@ def test_a_million_vertices_on_a_circle_that_a_wall_crosses(tmp_path):
 
 def test_fifty_million_cells(tmp_path):
     flags = ["--step", 4, "--reach", 0.0105, "--cell", 0.0035, "--image", tmp_path / "map.png"]
-    result = skulk_json("analyze", EXAMPLES / "warehouse.json", *flags, "--path-from", "43,12")
+    result = skulk_json("analyze", EXAMPLES / "warehouse.json", *flags, "--path-from", "36.5,3.1")
     assert result["cells"] > 50_000_000
     assert len(result["path"]["waypoints"]) == result["steps"]
 
