@@ -16,8 +16,8 @@ skulk_library(level
   PUBLIC skulk_geometry)
 
 skulk_library(sight
-  SOURCES sight/coverage.cc sight/observer.cc sight/sight_map.cc sight/timeline.cc sight/view.cc
-          sight/viewer.cc
+  SOURCES sight/coverage.cc sight/exposure.cc sight/observer.cc sight/sight_map.cc
+          sight/timeline.cc sight/view.cc sight/viewer.cc
   PUBLIC skulk_level
   PRIVATE absl::flat_hash_set)
 # Packing its pairs of integers into vectors makes the expansion's inner loop slower.
@@ -29,10 +29,23 @@ skulk_library(grid
   PUBLIC skulk_sight hwy::hwy
   PRIVATE TBB::tbb)
 
+skulk_library(navigation
+  SOURCES navigation/roadmap.cc navigation/straight_walk.cc navigation/surroundings.cc
+  PUBLIC skulk_level absl::flat_hash_set)
+
+skulk_library(hiding
+  SOURCES hiding/appraiser.cc hiding/mover.cc hiding/outlook.cc hiding/prospects.cc
+          hiding/table_game.cc hiding/value_table.cc
+  PUBLIC skulk_navigation skulk_sight
+  PRIVATE TBB::tbb)
+# At -O2, GCC leaves loops of unknown length scalar.
+set_source_files_properties(hiding/table_game.cc PROPERTIES COMPILE_OPTIONS -O3)
+
 skulk_library(analysis
-  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/plan.cc analysis/starts.cc
-          analysis/survival.cc
-  PUBLIC skulk_grid)
+  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/plan.cc analysis/simulation.cc
+          analysis/starts.cc analysis/survival.cc
+  PUBLIC skulk_grid skulk_hiding
+  PRIVATE TBB::tbb)
 
 skulk_library(formats
   SOURCES formats/csv.cc formats/level_file.cc formats/level_json.cc formats/moving_ai.cc

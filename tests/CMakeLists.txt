@@ -2,15 +2,15 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 skulk_library(reference
-  SOURCES reference/cgal_visibility.cc reference/explicit_graph.cc reference/random_levels.cc
-          reference/slow_sight.cc
+  SOURCES reference/cgal_visibility.cc reference/explicit_graph.cc
+          reference/random_experiments.cc reference/random_levels.cc reference/slow_sight.cc
   PUBLIC skulk_analysis
   PRIVATE CGAL::CGAL)
 
 add_executable(core_test
   core/analysis/analysis_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
-  core/geometry/predicates_test.cc core/level/level_test.cc core/sight/timeline_test.cc
-  core/sight/view_test.cc)
+  core/geometry/predicates_test.cc core/hiding/mover_test.cc core/level/level_test.cc
+  core/sight/timeline_test.cc core/sight/view_test.cc)
 target_link_libraries(core_test PRIVATE
   skulk_formats skulk_reference GTest::gmock_main TBB::tbb gmpxx gmp)
 gtest_discover_tests(core_test DISCOVERY_MODE PRE_TEST)

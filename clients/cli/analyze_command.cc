@@ -78,7 +78,18 @@ absl::StatusOr<v1::CreateAnalysisRequest> RequestOf(Client& client, const Option
     SKULK_ASSIGN_OR_RETURN(const v1::Strategy strategy, ParseStrategy("--strategies", name));
     spec.add_strategies(strategy);
   }
-  if (!spec.strategies().empty() && shown != v1::STRATEGY_UNSPECIFIED) spec.add_strategies(shown);
+  if (spec.strategies().empty()) {
+    spec.add_strategies(v1::STRATEGY_STAND_STILL);
+    spec.add_strategies(v1::STRATEGY_OPTIMAL);
+  }
+  if (shown != v1::STRATEGY_UNSPECIFIED) spec.add_strategies(shown);
+  if (const std::vector<double>& weights = options.hider.centering_weights; !weights.empty()) {
+    if (weights.size() != 3)
+      return InvalidArgument("--centering-weights: give three, as in 1,0.5,0.2");
+    spec.mutable_centering()->set_nearest_edge(weights[0]);
+    spec.mutable_centering()->set_farthest_edge(weights[1]);
+    spec.mutable_centering()->set_nearest_vertex(weights[2]);
+  }
 
   SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
   RemarkOnWarnings(open, options.level);

@@ -175,8 +175,15 @@ class CommandLine {
                  ->excludes("--speed"),
              app.add_option("--radius", hider.radius, "Of its body [0]"),
              app.add_option("--cell", hider.cell, "The grid's spacing [a third of the reach]"),
-             AddRepeated(app, "--strategies", "NAME,...", hider.strategies, "[stand_still,optimal]")
+             AddRepeated(app, "--strategies", "NAME,...", hider.strategies,
+                         "stand_still and optimal [both], lookahead, simple_greedy, max_shadow, "
+                         "shadow_centering, hybrid")
                  ->delimiter(','),
+             app.add_option("--centering-weights", hider.centering_weights,
+                            "Of nearest edge, farthest edge and nearest vertex [1,0.5,0.2]")
+                 ->type_name("A,B,C")
+                 ->delimiter(',')
+                 ->allow_extra_args(false),
              app.add_option("--region", hider.region, "Start only in a WKT polygon or named region")
                  ->type_name("FILE|NAME"),
              app.add_option("--reachable-from", hider.reachable_from,

@@ -25,6 +25,7 @@ struct HiderOptions {
   std::optional<double> cell;
   double radius = 0;
   std::vector<std::string> strategies;
+  std::vector<double> centering_weights;
   std::string region;
   std::string reachable_from;
 };

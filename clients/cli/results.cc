@@ -70,13 +70,17 @@ void PrintOutcomes(const v1::AnalysisResult& result) {
       fmt::format("{} starts among {} cells of {:.4g}, over {} steps ({}) with a reach of {:g}\n\n",
                   result.starts(), result.cells(), result.grid().cell_size(), result.steps(),
                   Seconds((result.steps() - 1) * result.step_seconds()), result.reach()));
-  std::vector<Row> rows = {{"strategy", "never seen", "share", "mean survival"}};
+  std::vector<Row> rows = {
+      {"strategy", "never seen", "share", "rescue share", "mean survival", "mean walk"}};
   for (const v1::Outcome& outcome : result.outcomes()) {
-    rows.push_back({NameOf(outcome.strategy()), std::to_string(outcome.final_survivors()),
-                    Percentage(outcome.final_survivors(), result.starts()),
-                    fmt::format("{:.1f} steps", outcome.mean_survival())});
+    rows.push_back(
+        {NameOf(outcome.strategy()), std::to_string(outcome.final_survivors()),
+         Percentage(outcome.final_survivors(), result.starts()),
+         outcome.has_rescue_share() ? fmt::format("{:.1f}%", 100 * outcome.rescue_share()) : "",
+         fmt::format("{:.1f} steps", outcome.mean_survival()),
+         outcome.has_mean_distance() ? fmt::format("{:.4g}", outcome.mean_distance()) : ""});
   }
-  PrintTable("<>>>", rows);
+  PrintTable("<>>>>>", rows);
 }
 
 absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {

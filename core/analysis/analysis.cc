@@ -1,5 +1,6 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/simulation.h"
 #include "core/analysis/starts.h"
 #include "core/base/status.h"
 
@@ -52,13 +53,35 @@ std::vector<AnalysisWarning> WarningsFor(const AnalysisPlan& plan, const Board& 
   return warnings;
 }
 
+absl::StatusOr<Outcome> Play(const SightMap& map, const AnalysisPlan& plan, Strategy strategy,
+                             const CellSet& starts, const Context& context) {
+  std::vector<Point> places;
+  starts.ForEach([&](Cell cell) { places.push_back(plan.grid.Centre(cell)); });
+  SKULK_ASSIGN_OR_RETURN(const std::vector<Fate> fates,
+                         Simulate(map, plan, strategy, places, context));
+  Outcome outcome{.strategy = strategy, .survival = SurvivalPlane(plan.grid.Size())};
+  double mean_distance = 0;
+  auto fate = fates.begin();
+  starts.ForEach([&](Cell cell) {
+    outcome.survival[plan.grid.IndexOf(cell)] = fate->survival;
+    mean_distance += (fate++)->walked / static_cast<double>(fates.size());
+  });
+  outcome.mean_distance = mean_distance;
+  return outcome;
+}
+
 }  // namespace
 
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
                                            const Context& context) {
   SKULK_ASSIGN_OR_RETURN(
       Board board, Board::Create(map, plan.timeline, plan.grid, plan.offsets, plan.body, context));
-  SKULK_ASSIGN_OR_RETURN(Survival survival, FindSurvival(board, context));
+  // The sweep is one stage of the progress, and each strategy that is played is another.
+  const auto stages = static_cast<double>(1 + std::ranges::count_if(plan.strategies, IsReactive));
+  int stage = 0;
+  const Context staged = {context.is_cancelled,
+                          [&](double share) { context.report_progress((stage + share) / stages); }};
+  SKULK_ASSIGN_OR_RETURN(Survival survival, FindSurvival(board, staged));
   SKULK_ASSIGN_OR_RETURN(const CellSet starts,
                          ChooseStarts(plan, board, survival.hidden_at_start, context));
   for (int tile = 0; tile < plan.grid.TileCount(); ++tile) {
@@ -73,11 +96,24 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
                         .starts = starts.Count(),
                         .hidden_cells = std::move(survival.hidden_cells),
                         .warnings = WarningsFor(plan, board, starts)};
+  const auto steps = static_cast<uint32_t>(plan.timeline.steps());
+  const int64_t safe_anyway = std::ranges::count(survival.standing_still, steps);
+  const int64_t can_be_rescued = std::ranges::count(survival.optimal, steps) - safe_anyway;
   for (const Strategy strategy : plan.strategies) {
-    SurvivalPlane& plane =
-        strategy == Strategy::kOptimal ? survival.optimal : survival.standing_still;
-    result.outcomes.push_back(
-        {strategy, SurvivorCurve(plane, plan.timeline.steps()), std::move(plane)});
+    Outcome outcome{.strategy = strategy};
+    if (IsReactive(strategy)) {
+      ++stage;
+      SKULK_ASSIGN_OR_RETURN(outcome, Play(map, plan, strategy, starts, staged));
+    } else {
+      outcome.survival =
+          std::move(strategy == Strategy::kOptimal ? survival.optimal : survival.standing_still);
+    }
+    outcome.survivors = SurvivorCurve(outcome.survival, plan.timeline.steps());
+    if (can_be_rescued > 0) {
+      outcome.rescue_share = static_cast<double>(outcome.survivors.back() - safe_anyway) /
+                             static_cast<double>(can_be_rescued);
+    }
+    result.outcomes.push_back(std::move(outcome));
   }
   return result;
 }

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,10 @@ struct Outcome {
   Strategy strategy;
   std::vector<uint32_t> survivors;  // Per step.
   SurvivalPlane survival;           // Zero where there is no start.
+  // How many of those whom `optimal` saves from standing still it saves too, as a share. It can
+  // pass 1, for it is not bound to the grid. Nothing if `optimal` saves none.
+  std::optional<double> rescue_share;
+  std::optional<double> mean_distance;  // Walked while hidden; for a reactive strategy.
 };
 
 struct AnalysisWarning {

@@ -1,5 +1,6 @@
 #include "core/analysis/plan.h"
 
+#include "core/analysis/simulation.h"
 #include "core/analysis/survival.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
@@ -46,13 +47,18 @@ absl::Status PlanReachable(const Level& level, const StartFilter& starts, Analys
 }
 
 absl::Status CheckWork(const AnalysisPlan& plan, const Budgets& budgets) {
+  // Playing a hider for a step takes about as long as sweeping this many offsets of a cell.
+  constexpr int64_t kOffsetsPerPlay = 10'000;
+  const int64_t played = std::ranges::count_if(plan.strategies, IsReactive);
   const double work = static_cast<double>(plan.grid.Size()) * plan.timeline.steps() *
-                      static_cast<double>(plan.offsets.size());
+                      static_cast<double>(plan.offsets.size() + played * kOffsetsPerPlay);
   if (work <= budgets.work) return absl::OkStatus();
   return TooLarge(
-      "cell_size: {} cells x {} steps x {} move offsets is {:.3g}, and the budget is {:.3g}; give "
+      "cell_size: {} cells x {} steps x {} move offsets{} is {:.3g}, and the budget is {:.3g}; "
+      "give "
       "a larger size or fewer steps, or raise --max-work",
-      plan.grid.Size(), plan.timeline.steps(), plan.offsets.size(), work, budgets.work);
+      plan.grid.Size(), plan.timeline.steps(), plan.offsets.size(),
+      played > 0 ? ", with the strategies to play," : "", work, budgets.work);
 }
 
 }  // namespace
@@ -69,20 +75,24 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
                                           const Budgets& budgets, const Context& context) {
   SKULK_RETURN_IF_ERROR(CheckNotNegative("hider.radius", spec.body.radius));
   SKULK_RETURN_IF_ERROR(CheckPositive("hider.speed", spec.speed));
+  SKULK_RETURN_IF_ERROR(CheckFinite("centering.nearest_edge", spec.centering.nearest_edge));
+  SKULK_RETURN_IF_ERROR(CheckFinite("centering.farthest_edge", spec.centering.farthest_edge));
+  SKULK_RETURN_IF_ERROR(CheckFinite("centering.nearest_vertex", spec.centering.nearest_vertex));
   absl::StatusOr<Timeline> timeline = Timeline::Plan(level, spec.scenario, context);
   SKULK_RETURN_IF_ERROR(Within("scenario.", timeline.status()));
 
-  AnalysisPlan plan{.timeline = *std::move(timeline), .body = spec.body};
+  AnalysisPlan plan{
+      .timeline = *std::move(timeline), .body = spec.body, .centering = spec.centering};
   plan.reach = TidyProduct(spec.speed, spec.scenario.step_seconds);
   SKULK_ASSIGN_OR_RETURN(plan.grid,
                          Grid::Covering(level.bounds(), spec.cell_size.value_or(plan.reach / 3)));
   SKULK_ASSIGN_OR_RETURN(plan.offsets, MoveOffsets(plan.grid, plan.reach));
-  SKULK_RETURN_IF_ERROR(CheckWork(plan, budgets));
 
   for (const Strategy strategy : spec.strategies) {
     if (std::ranges::count(plan.strategies, strategy) == 0) plan.strategies.push_back(strategy);
   }
   if (plan.strategies.empty()) plan.strategies = {Strategy::kStandStill, Strategy::kOptimal};
+  SKULK_RETURN_IF_ERROR(CheckWork(plan, budgets));
 
   SKULK_RETURN_IF_ERROR(Within("starts.", PlanRegion(level, spec.starts, budgets, context, plan)));
   SKULK_RETURN_IF_ERROR(Within("starts.", PlanReachable(level, spec.starts, plan)));
@@ -90,6 +100,14 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
   plan.bytes = plan.timeline.Bytes() +
                Board::BytesFor(plan.timeline, plan.grid, plan.offsets.size()) +
                SurvivalBytes(plan.grid, plan.offsets, plan.timeline.steps());
+  // Strategies are played one after another, and each leaves a plane.
+  int64_t largest_simulation = 0;
+  for (const Strategy strategy : plan.strategies) {
+    if (!IsReactive(strategy)) continue;
+    largest_simulation = std::max(largest_simulation, SimulationBytes(strategy, plan.grid.Size()));
+    plan.bytes += plan.grid.Size() * int64_t{sizeof(SurvivalPlane::value_type)};
+  }
+  plan.bytes += largest_simulation;
   SKULK_RETURN_IF_ERROR(CheckMemory(plan.bytes, budgets));
   return plan;
 }

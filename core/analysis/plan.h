@@ -11,11 +11,10 @@
 
 #include "core/base/limits.h"
 #include "core/grid/board.h"
+#include "core/hiding/strategy.h"
 #include "core/sight/timeline.h"
 
 namespace skulk {
-
-enum class Strategy { kStandStill, kOptimal };
 
 // Each is absent, given outright, or the name of one of the level's features.
 struct StartFilter {
@@ -30,6 +29,7 @@ struct AnalysisSpec {
   std::optional<double> cell_size;  // A third of the reach unless given.
   std::vector<Strategy> strategies;
   StartFilter starts;
+  CenteringWeights centering;
 };
 
 // It must not outlive the level.
@@ -40,6 +40,7 @@ struct AnalysisPlan {
   Grid grid;
   std::vector<Cell> offsets;
   std::vector<Strategy> strategies;
+  CenteringWeights centering;
   std::unique_ptr<const Level> start_region;  // As a floor of its own; null if there is none.
   std::optional<Point> reachable_from;
   int64_t bytes = 0;  // An upper estimate of what running it needs.

@@ -16,6 +16,7 @@ struct Observer {
   Point position;
   double heading = 0;  // Degrees from +x towards +y.
   Cone cone;
+  Point velocity;  // Units a second, as it arrives here.
 
   bool SeesAllRound() const { return cone.field_of_view >= 360; }
   // The cone's edges, as directions from the origin.

@@ -15,7 +15,7 @@ double StepsToCover(double amount, double per_step) { return std::ceil(amount / 
 class Walk {
  public:
   static absl::StatusOr<Walk> Of(const Level& level, const Patrol& patrol, double step_seconds) {
-    Walk walk(patrol);
+    Walk walk(patrol, step_seconds);
     if (const auto* name = std::get_if<std::string>(&patrol.route)) {
       absl::StatusOr<Polyline> route = FindNamed("route", level.definition().routes, *name);
       SKULK_RETURN_IF_ERROR(Within("route_name: ", route.status()));
@@ -59,11 +59,11 @@ class Walk {
     }
     const std::vector<double>& given = patrol_->headings;
     const double heading = given.empty() ? arrival_ : given[std::min(leg_, given.size() - 1)];
-    return {position, heading, patrol_->cone};
+    return {position, heading, patrol_->cone, VelocityAt(position, step)};
   }
 
  private:
-  explicit Walk(const Patrol& patrol) : patrol_(&patrol) {}
+  Walk(const Patrol& patrol, double step_seconds) : patrol_(&patrol), step_seconds_(step_seconds) {}
 
   absl::Status CheckHeadings() const {
     const std::vector<double>& headings = patrol_->headings;
@@ -81,6 +81,13 @@ class Walk {
 
   // Leg i ends at point i.
   double LengthOfLeg(size_t leg) const { return Distance(points_[leg - 1], points_[leg]); }
+
+  // A recording's pace jitters from step to step, so a trace has its mean pace so far.
+  Point VelocityAt(Point position, int step) {
+    if (std::exchange(last_position_, position) == position || step == 0) return {};
+    const double stride = patrol_->speed ? step_length_ : leg_end_ / ++steps_moved_;
+    return DirectionOf(arrival_) * (stride / step_seconds_);
+  }
 
   void FaceDeparture() {
     const auto next = std::ranges::find_if(points_, [&](Point p) { return p != points_[0]; });
@@ -103,6 +110,7 @@ class Walk {
   }
 
   const Patrol* patrol_;
+  double step_seconds_;
   Polyline points_;
   double step_length_ = 0;
   int steps_ = 0;
@@ -110,6 +118,8 @@ class Walk {
   double leg_start_ = 0;
   double leg_end_ = 0;
   double arrival_ = 0;
+  Point last_position_;
+  int steps_moved_ = 0;
 };
 
 absl::StatusOr<std::vector<Walk>> WalksOf(const Level& level, const Scenario& scenario) {

@@ -1,6 +1,7 @@
 #include "server/api/analysis_results.h"
 
 #include "core/analysis/best_path.h"
+#include "core/analysis/simulation.h"
 #include "server/api/calls.h"
 #include "server/convert/analysis.h"
 #include "server/jobs/analysis_job.h"
@@ -43,6 +44,19 @@ absl::StatusOr<Start> FindStart(const StoredAnalysis& analysis, v1::Strategy str
       ToString(point),
       nearest ? fmt::format("the nearest is ({:.12g}, {:.12g})", nearest->x, nearest->y)
               : "the analysis has none");
+}
+
+absl::StatusOr<Polyline> FindPath(const PreparedAnalysis& prepared, Strategy strategy, Start start,
+                                  const Context& context) {
+  const SightMap& map = prepared.level->sight;
+  const AnalysisPlan& plan = prepared.plan;
+  if (IsReactive(strategy))
+    return SimulatePath(map, plan, strategy, plan.grid.Centre(start.cell), context);
+  SKULK_ASSIGN_OR_RETURN(const std::vector<Cell> cells,
+                         FindBestPath(map, plan, start.cell, start.survival, context));
+  Polyline path(cells.size());
+  std::ranges::transform(cells, path.begin(), [&](Cell cell) { return plan.grid.Centre(cell); });
+  return path;
 }
 
 absl::StatusOr<HeatMapStyle> StyleOf(const v1::RenderHeatMapRequest& request) {
@@ -97,23 +111,24 @@ absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request
                          Prepare(backend.levels, backend.store, analysis.job(), context));
   const AnalysisPlan& plan = prepared.plan;
 
-  std::vector<Cell> path(start.survival, start.cell);
-  if (outcome->strategy() == v1::STRATEGY_OPTIMAL) {
-    const int64_t bytes = BestPathBytes(plan, start.survival);
+  const Strategy strategy = FromProto(outcome->strategy());
+  const int64_t bytes = IsReactive(strategy) ? plan.timeline.Bytes() + SimulationBytes(strategy, 1)
+                                             : BestPathBytes(plan, start.survival);
+  Polyline path(start.survival, plan.grid.Centre(start.cell));
+  if (strategy != Strategy::kStandStill) {
     SKULK_RETURN_IF_ERROR(CheckMemory(bytes, backend.budgets));
     SKULK_RETURN_IF_ERROR(backend.pool.RunNow("path", bytes, context, [&](const Context& inner) {
-      SKULK_ASSIGN_OR_RETURN(
-          path, FindBestPath(prepared.level->sight, plan, start.cell, start.survival, inner));
+      SKULK_ASSIGN_OR_RETURN(path, FindPath(prepared, strategy, start, inner));
       return absl::OkStatus();
     }));
   }
 
   v1::ReadPathResponse response;
-  for (int step = 0; step < start.survival; ++step) {
+  for (int step = 0; step < std::ssize(path); ++step) {
     v1::Waypoint* waypoint = response.add_waypoints();
-    ToProto(plan.grid.Centre(path[step]), waypoint->mutable_position());
+    ToProto(path[step], waypoint->mutable_position());
     waypoint->set_time(plan.timeline.TimeOf(step));
-    if (response.waypoints_size() == kWaypointsPerMessage || step + 1 == start.survival) {
+    if (response.waypoints_size() == kWaypointsPerMessage || step + 1 == std::ssize(path)) {
       SKULK_RETURN_IF_ERROR(Delivered(writer.Write(std::exchange(response, {}))));
     }
   }

@@ -12,7 +12,7 @@ namespace skulk {
 namespace {
 
 // The API's enums list the same values in the same order, after an unspecified one.
-static_assert(static_cast<int>(Strategy::kOptimal) + 1 == v1::STRATEGY_OPTIMAL);
+static_assert(static_cast<int>(Strategy::kLookahead) + 1 == v1::STRATEGY_LOOKAHEAD);
 static_assert(static_cast<int>(AnalysisWarning::Code::kNoStarts) + 1 ==
               v1::ANALYSIS_WARNING_CODE_NO_STARTS);
 
@@ -44,8 +44,12 @@ absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
       return InvalidArgument("strategies[{}]: {} is not one that this server knows",
                              out.strategies.size(), strategy);
     }
-    out.strategies.push_back(static_cast<Strategy>(strategy - 1));
+    out.strategies.push_back(FromProto(static_cast<v1::Strategy>(strategy)));
   }
+  const v1::CenteringWeights& weights = spec.centering();
+  if (weights.has_nearest_edge()) out.centering.nearest_edge = weights.nearest_edge();
+  if (weights.has_farthest_edge()) out.centering.farthest_edge = weights.farthest_edge();
+  if (weights.has_nearest_vertex()) out.centering.nearest_vertex = weights.nearest_vertex();
   SKULK_ASSIGN_OR_RETURN(out.starts, FilterOf(spec.starts()));
   return out;
 }
@@ -78,6 +82,8 @@ v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& res
     v1::Outcome* added = summary.add_outcomes();
     added->set_strategy(static_cast<v1::Strategy>(static_cast<int>(outcome.strategy) + 1));
     added->set_final_survivors(outcome.survivors.back());
+    if (outcome.rescue_share) added->set_rescue_share(*outcome.rescue_share);
+    if (outcome.mean_distance) added->set_mean_distance(*outcome.mean_distance);
     const double total = std::accumulate(outcome.survivors.begin(), outcome.survivors.end(), 0.0);
     added->set_mean_survival(result.starts == 0 ? 0 : total / static_cast<double>(result.starts));
   }

@@ -13,6 +13,8 @@ namespace skulk {
 
 // An error's message begins with the field at fault.
 absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec);
+// It must be a known one.
+inline Strategy FromProto(v1::Strategy strategy) { return static_cast<Strategy>(strategy - 1); }
 Grid FromProto(const v1::Grid& grid);
 
 // Everything but the ids and the lists of steps.

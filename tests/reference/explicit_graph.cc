@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/geometry/predicates.h"
-#include "core/sight/view.h"
 #include "tests/reference/slow_sight.h"
 
 namespace skulk::reference {
@@ -19,23 +18,6 @@ bool IsOnWalkableFloor(const Scene& scene, Point point) {
     if (scene.IsWalkable(triangle) && scene.level().mesh().Contains(triangle, point)) return true;
   }
   return false;
-}
-
-double DistanceToBoundary(const View& view, std::span<const BoundaryPiece> boundary, Point point) {
-  double least = kInfinity;
-  for (const auto& [kind, ends, wall] : boundary) {
-    if (kind != BoundaryPiece::Kind::kArc) {
-      least = std::min(least, std::sqrt(SquaredDistance(ends, point)));
-      continue;
-    }
-    least = std::min({least, Distance(ends.from, point), Distance(ends.to, point)});
-    const Point ray = point - view.eye();
-    if (Cross(ends.from - view.eye(), ray) > 0 && Cross(ray, ends.to - view.eye()) > 0 &&
-        Dot(ray, ends.from + ends.to - view.eye() * 2) > 0) {
-      least = std::min(least, std::abs(Length(ray) - view.range()));
-    }
-  }
-  return least;
 }
 
 }  // namespace
@@ -59,16 +41,9 @@ ExplicitGraph::ExplicitGraph(const SightMap& map, const AnalysisPlan& plan)
   for (int step = 0; step < plan.timeline.steps(); ++step) {
     const Scene& scene = plan.timeline.SceneAt(step);
     std::vector<bool>& hidden = hidden_.emplace_back(fits[plan.timeline.SceneIndexAt(step)]);
-    for (const Observer& observer : plan.timeline.ObserversAt(step)) {
-      Viewer viewer(map, scene, plan.body.stance);
-      const View view(viewer, observer);
-      const std::vector<BoundaryPiece> boundary = view.Boundary();
-      for (int64_t i = 0; i < grid.Size(); ++i) {
-        const Point centre = grid.Centre(grid.CellOf(i));
-        hidden[i] = hidden[i] && centre != observer.position &&
-                    !SlowSees(scene, plan.body.stance, observer, centre) &&
-                    (radius == 0 || DistanceToBoundary(view, boundary, centre) > radius);
-      }
+    const SlowExposure exposure(map, scene, plan.body.stance, plan.timeline.ObserversAt(step));
+    for (int64_t i = 0; i < grid.Size(); ++i) {
+      hidden[i] = hidden[i] && exposure.Hides(grid.Centre(grid.CellOf(i)), radius);
     }
   }
 }

@@ -56,6 +56,25 @@ bool IsFree(const Scene& scene, Stance stance, const TurnedLine& turned) {
   return starts_in_open || (starts_in_cover && !touches_bare_floor);
 }
 
+double DistanceToBoundary(const Observer& observer, std::span<const BoundaryPiece> boundary,
+                          Point point) {
+  double least = kInfinity;
+  for (const auto& [kind, ends, wall] : boundary) {
+    if (kind != BoundaryPiece::Kind::kArc) {
+      least = std::min(least, std::sqrt(SquaredDistance(ends, point)));
+      continue;
+    }
+    least = std::min({least, Distance(ends.from, point), Distance(ends.to, point)});
+    const Point ray = point - observer.position;
+    if (Cross(ends.from - observer.position, ray) > 0 &&
+        Cross(ray, ends.to - observer.position) > 0 &&
+        Dot(ray, ends.from + ends.to - observer.position * 2) > 0) {
+      least = std::min(least, std::abs(Length(ray) - observer.cone.range));
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 bool SlowSees(const Scene& scene, Stance stance, const Observer& observer, Point target) {
@@ -64,6 +83,25 @@ bool SlowSees(const Scene& scene, Stance stance, const Observer& observer, Point
     const TurnedLine turned = {{observer.position, target}, hair};
     return turned.IsInCone(observer) && IsFree(scene, stance, turned);
   });
+}
+
+SlowExposure::SlowExposure(const SightMap& map, const Scene& scene, Stance stance,
+                           std::span<const Observer> observers)
+    : scene_(scene), stance_(stance), observers_(observers) {
+  Viewer viewer(map, scene, stance);
+  for (const Observer& observer : observers)
+    boundaries_.push_back(View(viewer, observer).Boundary());
+}
+
+bool SlowExposure::Hides(Point point, double radius) const {
+  for (size_t i = 0; i < observers_.size(); ++i) {
+    if (point == observers_[i].position ||
+        (radius > 0 && DistanceToBoundary(observers_[i], boundaries_[i], point) <= radius) ||
+        SlowSees(scene_, stance_, observers_[i], point)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 int Winding(std::span<const Point> ring, Point point) {

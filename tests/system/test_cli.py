@@ -55,6 +55,32 @@ def test_flags_reach_the_model():
     assert starts("--reachable-from", "1,1", "--switch", "office_door=on@3") == plain
 
 
+def test_strategies_are_compared_with_the_optimum():
+    names = ["stand_still", "optimal", "lookahead", "max_shadow", "shadow_centering"]
+    flags = [
+        "analyze",
+        *COURTYARD,
+        "--step",
+        "1",
+        "--radius",
+        "0.2",
+        "--strategies",
+        ",".join(names),
+    ]
+    result = skulk_json(*flags, "--show", "lookahead", "--path-from", "25.5,17.5")
+    still, optimal, lookahead, greedy, centering = result["outcomes"]
+    assert (still["rescueShare"], optimal["rescueShare"]) == (0, 1)
+    rescued = [
+        outcome["finalSurvivors"] - still["finalSurvivors"] for outcome in result["outcomes"]
+    ]
+    assert lookahead["rescueShare"] == rescued[2] / rescued[1] > greedy["rescueShare"]
+    assert 0 < greedy["meanDistance"] < centering["meanDistance"]
+    assert len({(w["position"]["x"], w["position"]["y"]) for w in result["path"]["waypoints"]}) > 1
+
+    indifferent = skulk_json(*flags[:-1], "shadow_centering", "--centering-weights", "0,0,0")
+    assert indifferent["outcomes"][0]["meanDistance"] < centering["meanDistance"]
+
+
 def test_line_of_sight():
     flags = ["line-of-sight", WAREHOUSE, "--from", "10,17", "--to", "2,17", "--to", "-1,17"]
     assert skulk_json(*flags)["seen"] == [True, False]

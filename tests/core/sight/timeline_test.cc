@@ -44,6 +44,11 @@ TEST_F(TimelineTest, ATraceKeepsItsHeadingWhileItWaits) {
   EXPECT_THAT(Track(scenario, &Observer::heading), ElementsAre(90, 90, 90, 180, 180));
 }
 
+TEST_F(TimelineTest, VelocityComesFromThePastAlone) {
+  EXPECT_THAT(Track({{{Polyline{{0, 1}, {1, 1}, {1, 1}, {1, 4}}}}}, &Observer::velocity),
+              ElementsAre(Point{0, 0}, Point{5, 0}, Point{0, 0}, Point{0, 10}));
+}
+
 TEST_F(TimelineTest, GivenHeadingsReplaceTheDirectionOfArrival) {
   const Polyline route = {{1, 1}, {2, 1}, {3, 1}};
   EXPECT_THAT(Track({{{route, {}, {7}}}}, &Observer::heading), ElementsAre(7, 7, 7));

@@ -1,0 +1,46 @@
+// The game whose values a table holds: an observer steps from node to node by chance, and a hider
+// answers each step as best it can.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "core/navigation/roadmap.h"
+#include "core/sight/observer.h"
+#include "core/sight/sight_map.h"
+
+namespace skulk {
+
+inline constexpr int kHeadings = 8;
+inline constexpr double kDegreesPerHeading = 360.0 / kHeadings;
+inline constexpr float kFullValue = INT16_MAX;
+// One move takes the hider this many of its nodes' spacings.
+inline constexpr double kSpacingsPerMove = 2.3;
+
+// What a table is built for.
+struct TableKey {
+  double hider_speed = 0;
+  double speed_ratio = 0;  // The hider's to the observer's.
+  double radius = 0;
+  Stance stance = Stance::kStanding;
+  double field_of_view = 0;
+  double range = 0;
+
+  friend auto operator<=>(const TableKey&, const TableKey&) = default;
+};
+
+// How far the observer goes in one move.
+inline double StrideOf(const TableKey& key, double hider_spacing) {
+  return kSpacingsPerMove * hider_spacing / key.speed_ratio;
+}
+
+// Values from 0 to kFullValue, by hider node, observer node and heading.
+absl::StatusOr<std::vector<int16_t>> SolveTableGame(const SightMap& map, const Scene& scene,
+                                                    const TableKey& key, const Roadmap& hiders,
+                                                    const Roadmap& observers,
+                                                    const Context& context);
+
+}  // namespace skulk

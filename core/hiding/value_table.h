@@ -1,0 +1,42 @@
+// How well a hider is placed against one observer who may go anywhere. docs/strategies.md gives the
+// method.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "core/hiding/table_game.h"
+
+namespace skulk {
+
+// Speeds are rounded, so that a few tables serve many hiders.
+TableKey TableKeyFor(double hider_speed, double radius, Stance stance, const Observer& observer);
+
+// It knows the level with every switch off, and so only proposes: the real geometry decides.
+class ValueTable {
+ public:
+  static constexpr size_t kMostHiderNodes = 4000;
+  static constexpr size_t kMostObserverNodes = 1500;
+  static constexpr int64_t kMostBytes =
+      kMostHiderNodes * kMostObserverNodes * kHeadings * sizeof(int16_t);
+
+  static absl::StatusOr<ValueTable> Build(const SightMap& map, const TableKey& key,
+                                          const Context& context);
+
+  const Roadmap& hider_nodes() const { return hiders_; }
+
+  // For each hider node, from 0 to 1: about the chance of staying unseen from here on.
+  std::vector<float> ValuesAgainst(const Observer& observer, const Scene& scene) const;
+
+ private:
+  ValueTable(Roadmap hiders, Roadmap observers, std::vector<int16_t> values)
+      : hiders_(std::move(hiders)), observers_(std::move(observers)), values_(std::move(values)) {}
+
+  Roadmap hiders_;
+  Roadmap observers_;
+  std::vector<int16_t> values_;  // By hider node, observer node and heading.
+};
+
+}  // namespace skulk

@@ -1,0 +1,99 @@
+#include "core/sight/exposure.h"
+
+namespace skulk {
+namespace {
+
+double SquaredDistanceTo(const View& view, const BoundaryPiece& edge, Point point) {
+  const auto& [from, to] = edge.ends;
+  if (edge.kind != BoundaryPiece::Kind::kArc) return SquaredDistance(edge.ends, point);
+  const Point ray = point - view.eye();
+  const Point first = from - view.eye();
+  const Point last = to - view.eye();
+  if (Cross(first, ray) > 0 && Cross(ray, last) > 0 && Dot(ray, first + last) > 0) {
+    return (Length(ray) - view.range()) * (Length(ray) - view.range());
+  }
+  return std::min(SquaredLength(point - from), SquaredLength(point - to));
+}
+
+Box BoxAround(const BoundaryPiece& edge) {
+  // An arc of under a half turn strays from its chord by less than half the chord's length.
+  const double bulge =
+      edge.kind == BoundaryPiece::Kind::kArc ? Length(edge.ends.Direction()) / 2 : 0;
+  Box box;
+  for (const Point end : {edge.ends.from, edge.ends.to}) {
+    box.Add(end - Point{bulge, bulge});
+    box.Add(end + Point{bulge, bulge});
+  }
+  return box;
+}
+
+bool IsNear(const Box& box, Point point, double distance) {
+  return SquaredLength(box.Clamp(point) - point) <= distance * distance;
+}
+
+}  // namespace
+
+Exposure::Exposure(Viewer& viewer, std::span<const Observer> observers) {
+  outlines_.reserve(observers.size());
+  for (const Observer& observer : observers) {
+    Outline& outline = outlines_.emplace_back(Outline{View(viewer, observer)});
+    outline.edges = outline.view.Boundary();
+    std::ranges::transform(outline.edges, std::back_inserter(outline.boxes), BoxAround);
+  }
+}
+
+bool Exposure::Hides(Point point, double radius) const {
+  for (const auto& [view, edges, boxes] : outlines_) {
+    if (view.Contains(point)) return false;
+    for (size_t i = 0; radius > 0 && i < edges.size(); ++i) {
+      if (IsNear(boxes[i], point, 2 * radius) &&
+          SquaredDistanceTo(view, edges[i], point) <= radius * radius) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void Exposure::Patch::Reset(const Exposure& exposure, Point centre, double extent, double radius) {
+  radius_ = radius;
+  extent_ = extent;
+  rounding_ = 1e-3 * extent;
+  is_all_seen_ = false;
+  parts_.clear();
+  edges_.clear();
+  const double near = extent + radius + rounding_;
+  for (const auto& [view, edges, boxes] : exposure.outlines_) {
+    const size_t first = edges_.size();
+    for (size_t i = 0; i < edges.size(); ++i) {
+      if (IsNear(boxes[i], centre, near) &&
+          SquaredDistanceTo(view, edges[i], centre) <= near * near) {
+        edges_.push_back(&edges[i]);
+      }
+    }
+    if (edges_.size() > first) {
+      parts_.push_back({&view, edges_.size()});
+    } else if (view.Contains(centre)) {
+      is_all_seen_ = true;
+    }
+  }
+}
+
+Exposure::Patch::Verdict Exposure::Patch::At(Point point) const {
+  if (is_all_seen_) return {false, 2 * extent_};
+  // The signed distance from the body to the nearest view, which changes no faster than the point.
+  double clearance = kInfinity;
+  bool is_hidden = true;
+  size_t edge = 0;
+  for (const auto& [view, end] : parts_) {
+    double squared = kInfinity;
+    for (; edge < end; ++edge)
+      squared = std::min(squared, SquaredDistanceTo(*view, *edges_[edge], point));
+    const bool is_seen = view->Contains(point);
+    clearance = std::min(clearance, (is_seen ? -std::sqrt(squared) : std::sqrt(squared)) - radius_);
+    is_hidden &= !is_seen && (radius_ == 0 || squared > radius_ * radius_);
+  }
+  return {is_hidden, std::clamp(std::abs(clearance) - rounding_, 0.0, 2 * extent_)};
+}
+
+}  // namespace skulk

@@ -1,0 +1,55 @@
+// How far points are from everything that a group of observers sees.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/sight/view.h"
+
+namespace skulk {
+
+// Once made, any number of threads may share it.
+class Exposure {
+ public:
+  Exposure(Viewer& viewer, std::span<const Observer> observers);
+
+  // Whether `point` is farther than `radius` from everything seen: exact for a radius of 0.
+  bool Hides(Point point, double radius) const;
+
+  // The same for many points near one, against only the edges that are near too.
+  class Patch {
+   public:
+    // Covers the points within `extent` of `centre`. The exposure must outlive its use.
+    void Reset(const Exposure& exposure, Point centre, double extent, double radius);
+
+    struct Verdict {
+      bool is_hidden;
+      double slack;  // Every point of the patch that is nearer than this fares the same.
+    };
+    Verdict At(Point point) const;
+
+   private:
+    struct Part {
+      const View* view;
+      size_t end;  // Of its edges.
+    };
+
+    double radius_ = 0;
+    double extent_ = 0;
+    double rounding_ = 0;
+    bool is_all_seen_ = false;
+    std::vector<Part> parts_;
+    std::vector<const BoundaryPiece*> edges_;
+  };
+
+ private:
+  struct Outline {
+    View view;
+    std::vector<BoundaryPiece> edges;
+    std::vector<Box> boxes;  // One around each edge.
+  };
+
+  std::vector<Outline> outlines_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,22 @@
+// Seeded analyses, with every kind of barrier, doors that switch, cones, ranges and radii.
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace skulk::reference {
+
+struct Experiment {
+  Experiment(std::unique_ptr<const Level> compiled, const AnalysisSpec& spec)
+      : level(std::move(compiled)), map(*level), plan(PlanAnalysis(*level, spec, {}).value()) {}
+
+  AnalysisResult Run() const { return RunAnalysis(map, plan).value(); }
+
+  std::unique_ptr<const Level> level;
+  SightMap map;
+  AnalysisPlan plan;
+};
+
+// With cells of a lattice unit or a simple fraction of one, centres lie on rays and walls.
+Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps);
+
+}  // namespace skulk::reference
