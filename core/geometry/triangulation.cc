@@ -45,10 +45,10 @@ class Builder {
         CGAL::Spatial_sort_traits_adapter_2<Kernel, CGAL::First_of_pair_property_map<End>>());
     ends_.resize(2 * strokes_.size());
     Cdt::Face_handle hint;
-    for (size_t i = 0; i < ends.size(); ++i) {
+    for (const auto& [point, index] : ends) {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-      const Cdt::Vertex_handle vertex = cdt_.insert(ends[i].first, hint);
-      ends_[ends[i].second] = vertex;
+      const Cdt::Vertex_handle vertex = cdt_.insert(point, hint);
+      ends_[index] = vertex;
       hint = vertex->face();
     }
     for (size_t i = 0; i < strokes_.size(); ++i) {

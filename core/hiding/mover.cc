@@ -161,6 +161,7 @@ std::optional<Point> Mover::MostPromisingSafePoint() {
 
 std::optional<Point> Mover::DeepestSafePoint() {
   if (!shadow_viewer_) return std::nullopt;
+  Viewer& viewer = *shadow_viewer_;
   LookAround();
   std::optional<Point> best;
   double best_score = -kInfinity;
@@ -170,7 +171,7 @@ std::optional<Point> Mover::DeepestSafePoint() {
               : OnCircle(hider_.position, hider_.reach, i * kDegrees / kCenteringPoints);
     if (!patch_.At(place).is_hidden || !surroundings_.AllowsMoveTo(place)) continue;
     // The largest of the candidates' farthest edges adds alike to every score, so it is left out.
-    const Candidate candidate = Measure(*shadow_viewer_, place);
+    const Candidate candidate = Measure(viewer, place);
     const double score = weights_.nearest_edge * candidate.nearest_edge -
                          weights_.farthest_edge * candidate.farthest_edge +
                          weights_.nearest_vertex * candidate.nearest_vertex;

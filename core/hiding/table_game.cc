@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/base/status.h"
 #include "core/navigation/surroundings.h"
@@ -179,7 +180,7 @@ class Game {
     for (size_t i = 0; i < frontier.size(); ++i) {
       const int moves = safety[frontier[i]].moves + 1;
       for (const uint32_t state : choices_[frontier[i]].states) {
-        if (moves >= safety[state / kHeadings].moves) continue;
+        if (std::cmp_greater_equal(moves, safety[state / kHeadings].moves)) continue;
         safety[state / kHeadings].moves = moves;
         frontier.push_back(state / kHeadings);
       }

@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from numpy_sweep import Problem
+from programs import PROGRAMS, run
+from rescue import measure_rescue
 
-PROGRAMS = Path(__file__).resolve().parents[2] / "build" / "bin"
 VISIBILITY_LEVELS = [
     "moving-ai/arena.map",
     "moving-ai/brc202d.map",
@@ -41,16 +41,6 @@ class Case:
 class Baseline:
     seconds: float
     survival: NDArray[np.int16]
-
-
-def run(*command: object) -> "subprocess.CompletedProcess[str]":
-    # The command must start from an empty store of its own.
-    environment = {k: v for k, v in os.environ.items() if k not in ("SKULK_SERVER", "SKULK_STORE")}
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
-    return done
 
 
 def report(name: str, figures: str, ratio: float, target: float) -> None:
@@ -132,7 +122,7 @@ def measure_hiding(corpus: Path) -> None:
 
 
 def main() -> None:
-    suites = {"visibility": measure_visibility, "hiding": measure_hiding}
+    suites = {"visibility": measure_visibility, "hiding": measure_hiding, "rescue": measure_rescue}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=suites)
     only = parser.parse_args().only

@@ -15,7 +15,9 @@ def test_the_commands_run(tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "build").symlink_to(PROGRAMS.parent)
     scripts = [
-        s for s in blocks("sh", "README.md", "docs/cli.md") if s.startswith("build/bin/skulk ")
+        s
+        for s in blocks("sh", "README.md", "docs/cli.md", "docs/strategies.md")
+        if s.startswith("build/bin/skulk ")
     ]
     assert len(scripts) >= 2
     for script in scripts:
