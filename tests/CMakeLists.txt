@@ -6,6 +6,9 @@ skulk_library(reference
           reference/random_experiments.cc reference/random_levels.cc reference/slow_sight.cc
   PUBLIC skulk_analysis
   PRIVATE CGAL::CGAL)
+# CGAL's arrangements cast their faces down to a class that adds nothing, which UBSan would report.
+set_source_files_properties(reference/cgal_visibility.cc PROPERTIES
+  COMPILE_OPTIONS "-fno-sanitize=vptr;-Wno-maybe-uninitialized;-Wno-unknown-warning-option")
 
 add_executable(core_test
   core/analysis/analysis_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
