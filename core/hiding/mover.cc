@@ -22,7 +22,6 @@ Point OnCircle(Point centre, double distance, int degrees) {
 }
 
 struct Candidate {
-  Point place;
   double nearest_edge = kInfinity;
   double farthest_edge = 0;
   double nearest_vertex = kInfinity;
@@ -30,7 +29,7 @@ struct Candidate {
 
 // Against the edges of its shadow that are in view from it.
 Candidate Measure(Viewer& shadow_viewer, Point place) {
-  Candidate squared = {place};
+  Candidate squared;
   for (const Wedge& wedge : shadow_viewer.Expand(place)) {
     const Segment& edge = shadow_viewer.map().SideEndingAt(wedge.wall);
     const double distance = SquaredDistance(edge, place);
@@ -40,8 +39,8 @@ Candidate Measure(Viewer& shadow_viewer, Point place) {
         {squared.nearest_vertex, SquaredLength(edge.from - place), SquaredLength(edge.to - place)});
   }
   // A flattened arc can leave a hidden point a hair outside the shadow's polygon.
-  if (squared.nearest_edge == kInfinity) return {place, 0, 0, 0};
-  return {place, std::sqrt(squared.nearest_edge), std::sqrt(squared.farthest_edge),
+  if (squared.nearest_edge == kInfinity) return {0, 0, 0};
+  return {std::sqrt(squared.nearest_edge), std::sqrt(squared.farthest_edge),
           std::sqrt(squared.nearest_vertex)};
 }
 

@@ -4,6 +4,7 @@
 #include "core/analysis/simulation.h"
 #include "server/api/calls.h"
 #include "server/convert/analysis.h"
+#include "server/convert/enums.h"
 #include "server/jobs/analysis_job.h"
 #include "server/report/heat_map.h"
 
@@ -61,8 +62,7 @@ absl::StatusOr<Polyline> FindPath(const PreparedAnalysis& prepared, Strategy str
 
 absl::StatusOr<HeatMapStyle> StyleOf(const v1::RenderHeatMapRequest& request) {
   if (!v1::ImageFormat_IsValid(request.format())) {
-    return InvalidArgument("format: {} is not one that this server knows",
-                           static_cast<int>(request.format()));
+    return UnknownValue("format", request.format());
   }
   HeatMapStyle style;
   if (request.format() == v1::IMAGE_FORMAT_SVG) style.format = ImageFormat::kSvg;

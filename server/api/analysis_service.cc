@@ -5,6 +5,7 @@
 #include "server/api/analysis_results.h"
 #include "server/api/calls.h"
 #include "server/api/services.h"
+#include "server/convert/enums.h"
 #include "server/jobs/analysis_job.h"
 #include "server/jobs/random_id.h"
 #include "server/store/packing.h"
@@ -69,8 +70,7 @@ class AnalysisService final : public v1::AnalysisService::Service {
       JobFilter filter{.level_id = request->level_id()};
       SKULK_ASSIGN_OR_RETURN(filter.labels, CheckedLabels(request->labels()));
       if (!v1::JobState_IsValid(request->state())) {
-        return InvalidArgument("state: {} is not one that this server knows",
-                               static_cast<int>(request->state()));
+        return UnknownValue("state", request->state());
       }
       if (request->state() != v1::JOB_STATE_UNSPECIFIED) {
         filter.state = static_cast<JobState>(request->state());

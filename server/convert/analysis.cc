@@ -7,6 +7,7 @@
 
 #include "core/base/engine_version.h"
 #include "core/base/status.h"
+#include "server/convert/enums.h"
 
 namespace skulk {
 namespace {
@@ -41,8 +42,7 @@ absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
   if (spec.has_cell_size()) out.cell_size = spec.cell_size();
   for (const int strategy : spec.strategies()) {
     if (strategy == v1::STRATEGY_UNSPECIFIED || !v1::Strategy_IsValid(strategy)) {
-      return InvalidArgument("strategies[{}]: {} is not one that this server knows",
-                             out.strategies.size(), strategy);
+      return UnknownValue(fmt::format("strategies[{}]", out.strategies.size()), strategy);
     }
     out.strategies.push_back(FromProto(static_cast<v1::Strategy>(strategy)));
   }

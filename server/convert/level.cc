@@ -2,6 +2,7 @@
 
 #include "core/base/status.h"
 #include "core/level/scene.h"
+#include "server/convert/enums.h"
 
 namespace skulk {
 namespace {
@@ -12,8 +13,7 @@ static_assert(static_cast<int>(NoteCode::kInsideWall) + 1 == v1::NOTE_CODE_INSID
 
 absl::StatusOr<Barrier> FromProto(const v1::Barrier& barrier) {
   if (!v1::BarrierKind_IsValid(barrier.kind())) {
-    return InvalidArgument("kind: {} is not one that this server knows",
-                           static_cast<int>(barrier.kind()));
+    return UnknownValue("kind", barrier.kind());
   }
   Barrier out{.kind = static_cast<BarrierKind>(std::max(barrier.kind() - 1, 0)),
               .switch_key = barrier.switch_key(),

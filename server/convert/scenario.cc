@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/status.h"
+#include "server/convert/enums.h"
 
 namespace skulk {
 namespace {
@@ -17,8 +18,7 @@ Cone ConeOf(const v1::Cone& given) {
 
 absl::StatusOr<Stance> FromProto(v1::Stance stance) {
   if (!v1::Stance_IsValid(stance)) {
-    return InvalidArgument("stance: {} is not one that this server knows",
-                           static_cast<int>(stance));
+    return UnknownValue("stance", stance);
   }
   return stance == v1::STANCE_CROUCHING ? Stance::kCrouching : Stance::kStanding;
 }
