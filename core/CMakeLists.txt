@@ -6,20 +6,20 @@ skulk_library(base
 
 skulk_library(geometry
   SOURCES geometry/arrangement.cc geometry/discs.cc geometry/locator.cc geometry/mesh.cc
-          geometry/noding.cc geometry/predicates.cc geometry/rings.cc geometry/shapes.cc
-          geometry/triangulation.cc
-  PUBLIC skulk_base absl::inlined_vector
-  PRIVATE CGAL::CGAL absl::flat_hash_set)
+          geometry/noding.cc geometry/offsets.cc geometry/predicates.cc geometry/rings.cc
+          geometry/shapes.cc geometry/triangulation.cc
+  PUBLIC skulk_base absl::flat_hash_set absl::inlined_vector
+  PRIVATE CGAL::CGAL)
 
 skulk_library(level
   SOURCES level/definition.cc level/layout.cc level/level.cc level/level_id.cc level/scene.cc
+          level/temporary_barrier.cc
   PUBLIC skulk_geometry)
 
 skulk_library(sight
-  SOURCES sight/coverage.cc sight/exposure.cc sight/observer.cc sight/sight_map.cc
-          sight/timeline.cc sight/view.cc sight/viewer.cc
-  PUBLIC skulk_level
-  PRIVATE absl::flat_hash_set)
+  SOURCES sight/coverage.cc sight/exposure.cc sight/exposure_cache.cc sight/observer.cc
+          sight/sight_map.cc sight/timeline.cc sight/view.cc sight/viewer.cc
+  PUBLIC skulk_level absl::node_hash_map)
 # Packing its pairs of integers into vectors makes the expansion's inner loop slower.
 set_source_files_properties(sight/viewer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
@@ -30,22 +30,31 @@ skulk_library(grid
   PRIVATE TBB::tbb)
 
 skulk_library(navigation
-  SOURCES navigation/roadmap.cc navigation/straight_walk.cc navigation/surroundings.cc
-  PUBLIC skulk_level absl::flat_hash_set)
+  SOURCES navigation/bends.cc navigation/confines.cc navigation/following.cc
+          navigation/path_finder.cc navigation/prediction.cc navigation/roadmap.cc
+          navigation/straight_walk.cc navigation/surroundings.cc navigation/walker.cc
+  PUBLIC skulk_level absl::flat_hash_map)
 
 skulk_library(hiding
-  SOURCES hiding/appraiser.cc hiding/mover.cc hiding/outlook.cc hiding/prospects.cc
-          hiding/table_game.cc hiding/value_table.cc
+  SOURCES hiding/appraiser.cc hiding/centering.cc hiding/cover.cc hiding/lookahead.cc
+          hiding/lookout.cc hiding/mover.cc hiding/spots.cc hiding/table_game.cc
+          hiding/table_shelf.cc hiding/value_table.cc hiding/vicinity.cc
   PUBLIC skulk_navigation skulk_sight
   PRIVATE TBB::tbb)
 # At -O2, GCC leaves loops of unknown length scalar.
-set_source_files_properties(hiding/table_game.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_game.cc
+  hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 skulk_library(analysis
-  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/plan.cc analysis/simulation.cc
-          analysis/starts.cc analysis/survival.cc
+  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/plan.cc analysis/playbook.cc
+          analysis/simulation.cc analysis/starts.cc analysis/survival.cc
   PUBLIC skulk_grid skulk_hiding
   PRIVATE TBB::tbb)
+
+skulk_library(match
+  SOURCES match/director.cc match/errands.cc match/footing.cc match/known_patrol.cc match/play.cc
+          match/situation.cc
+  PUBLIC skulk_analysis)
 
 skulk_library(formats
   SOURCES formats/csv.cc formats/level_file.cc formats/level_json.cc formats/moving_ai.cc

@@ -1,12 +1,13 @@
 set(generated "")
-foreach(name common level scenario visibility analysis)
-  set(stem "${CMAKE_CURRENT_BINARY_DIR}/skulk/v1/${name}")
+foreach(name v1/common v1/level v1/scenario v1/visibility v1/analysis v1/match
+             storage/v1/match_token)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/skulk/${name}")
   set(outputs "${stem}.pb.cc" "${stem}.pb.h" "${stem}.grpc.pb.cc" "${stem}.grpc.pb.h")
   add_custom_command(
     OUTPUT ${outputs}
     COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" --cpp_out=. --grpc_out=.
-            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> "skulk/v1/${name}.proto"
-    DEPENDS "skulk/v1/${name}.proto"
+            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> "skulk/${name}.proto"
+    DEPENDS "skulk/${name}.proto"
     VERBATIM)
   list(APPEND generated ${outputs})
 endforeach()

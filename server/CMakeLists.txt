@@ -13,17 +13,24 @@ skulk_library(telemetry
           spdlog::spdlog)
 
 skulk_library(convert
-  SOURCES convert/analysis.cc convert/level.cc convert/scenario.cc convert/shapes.cc
-  PUBLIC skulk_analysis skulk_proto
+  SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/scenario.cc
+          convert/shapes.cc
+  PUBLIC skulk_match skulk_proto
   PRIVATE skulk_engine_version)
 
 skulk_library(levels
-  SOURCES levels/level_cache.cc levels/level_library.cc
+  SOURCES levels/cache.cc levels/level_library.cc
   PUBLIC skulk_convert skulk_telemetry)
 
 skulk_library(jobs
-  SOURCES jobs/analysis_job.cc jobs/worker_pool.cc
-  PUBLIC skulk_levels)
+  SOURCES jobs/analysis_job.cc jobs/priority.cc jobs/worker_pool.cc jobs/workshop.cc
+  PUBLIC skulk_levels
+  PRIVATE TBB::tbb)
+
+skulk_library(matches
+  SOURCES matches/match.cc matches/tick_queue.cc matches/token.cc
+  PUBLIC skulk_jobs
+  PRIVATE ZLIB::ZLIB)
 
 skulk_library(report
   SOURCES report/heat_map.cc report/level_painter.cc report/picture.cc
@@ -31,9 +38,10 @@ skulk_library(report
 
 skulk_library(server
   SOURCES api/analysis_results.cc api/analysis_service.cc api/calls.cc api/level_service.cc
-          api/rpc_recorder.cc api/visibility_service.cc flags.cc server.cc
+          api/match_service.cc api/rpc_recorder.cc api/tick_streams.cc api/visibility_service.cc
+          flags.cc server.cc
   PUBLIC skulk_convert CLI11::CLI11
-  PRIVATE skulk_engine_version skulk_jobs skulk_report TBB::tbb)
+  PRIVATE skulk_engine_version skulk_matches skulk_report absl::cleanup TBB::tbb)
 
 add_executable(skulkd main.cc)
 target_link_libraries(skulkd PRIVATE

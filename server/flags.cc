@@ -26,7 +26,8 @@ void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& 
                ->capture_default_str(),
            app.add_option("--threads", options.threads, "Threads that a job may use [one a core]")
                ->check(range(1, 1024)),
-           AddMebibytes(app, "--cache-mib", options.cache_bytes, "Memory for compiled levels"),
+           AddMebibytes(app, "--cache-mib", options.cache_bytes,
+                        "Memory for levels and their tables"),
            AddMebibytes(app, "--job-memory-mib", options.budgets.job_memory,
                         "Memory for all running jobs"),
            app.add_option("--max-work", options.budgets.work,

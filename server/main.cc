@@ -110,7 +110,8 @@ absl::Status Run(Settings settings) {
 
 int main(int argc, char** argv) {
   const absl::Status status = skulk::CatchExceptions([&] {
-    CLI::App app("Skulk's server: levels, visibility and hiding analyses over gRPC.", "skulkd");
+    CLI::App app("Skulk's server: levels, visibility, moves and hiding analyses over gRPC.",
+                 "skulkd");
     skulk::Settings settings;
     skulk::AddFlags(app, settings);
     try {

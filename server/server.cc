@@ -19,27 +19,31 @@ class GrpcServer final : public Server {
   GrpcServer(const ServerOptions& options, std::unique_ptr<Store> store)
       : store_(std::move(store)),
         metrics_(std::make_shared<Metrics>(*store_)),
-        levels_(*store_, *metrics_, options.budgets, options.cache_bytes),
+        cache_(options.cache_bytes, *metrics_),
+        levels_(*store_, cache_, options.budgets),
         pool_(*store_, *metrics_,
               {options.workers, options.budgets.job_memory,
                /*yields_to_queries=*/!options.listen.empty()},
-              [this](const JobRecord& job, const Context& context) {
-                return RunAnalysisJob(levels_, *store_, job, context);
-              }) {
+              [this](const JobRecord& job, const Context& context) { return Run(job, context); }),
+        workshop_(cache_, levels_, *store_, pool_, *metrics_) {
     if (options.threads > 0) {
       thread_limit_.emplace(tbb::global_control::max_allowed_parallelism, options.threads);
     }
     metrics_->DeclareJobKind(kAnalysisKind);
-    const Backend backend = {*store_, levels_, pool_, *metrics_, options.budgets};
+    const Backend backend = {*store_,   cache_,    levels_,        pool_,
+                             workshop_, *metrics_, options.budgets};
     services_["skulk.v1.LevelService"] = MakeLevelService(backend);
     services_["skulk.v1.VisibilityService"] = MakeVisibilityService(backend);
     services_["skulk.v1.AnalysisService"] = MakeAnalysisService(backend);
+    services_["skulk.v1.MatchService"] = MakeMatchService(backend, streams_);
   }
 
   ~GrpcServer() override {
     if (!grpc_) return;
     grpc_->GetHealthCheckService()->Shutdown();
+    streams_.Drain();
     pool_.Stop();
+    workshop_.Stop();
     grpc_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(10));
   }
 
@@ -71,11 +75,20 @@ class GrpcServer final : public Server {
   std::shared_ptr<prometheus::Collectable> metrics() override { return metrics_; }
 
  private:
+  absl::StatusOr<JobOutput> Run(const JobRecord& job, const Context& context) {
+    SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
+                           Prepare(levels_, *store_, job, context));
+    return RunAnalysisJob(job, prepared, workshop_.TablesOf(prepared.level, context), context);
+  }
+
   std::optional<tbb::global_control> thread_limit_;
   std::unique_ptr<Store> store_;
   std::shared_ptr<Metrics> metrics_;
+  Cache cache_;
   LevelLibrary levels_;
   WorkerPool pool_;
+  Workshop workshop_;
+  TickStreams streams_;
   std::map<std::string, std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> grpc_;
   int port_ = 0;

@@ -4,6 +4,7 @@ include(GoogleTest)
 skulk_library(reference
   SOURCES reference/cgal_visibility.cc reference/explicit_graph.cc
           reference/random_experiments.cc reference/random_levels.cc reference/slow_sight.cc
+          reference/slow_walk.cc
   PUBLIC skulk_analysis
   PRIVATE CGAL::CGAL)
 # CGAL's arrangements cast their faces down to a class that adds nothing, which UBSan would report.
@@ -13,13 +14,14 @@ set_source_files_properties(reference/cgal_visibility.cc PROPERTIES
 add_executable(core_test
   core/analysis/analysis_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
   core/geometry/predicates_test.cc core/hiding/mover_test.cc core/level/level_test.cc
-  core/sight/timeline_test.cc core/sight/view_test.cc)
+  core/match/behaviour_test.cc core/match/properties_test.cc core/navigation/navigation_test.cc
+  core/sight/temporary_test.cc core/sight/timeline_test.cc core/sight/view_test.cc)
 target_link_libraries(core_test PRIVATE
-  skulk_formats skulk_reference GTest::gmock_main TBB::tbb gmpxx gmp)
+  skulk_formats skulk_match skulk_reference GTest::gmock_main TBB::tbb gmpxx gmp)
 gtest_discover_tests(core_test DISCOVERY_MODE PRE_TEST)
 
 add_executable(server_test
-  server/level_cache_test.cc server/store_test.cc server/worker_pool_test.cc)
+  server/cache_test.cc server/store_test.cc server/worker_pool_test.cc)
 target_link_libraries(server_test PRIVATE skulk_formats skulk_jobs GTest::gmock_main)
 gtest_discover_tests(server_test DISCOVERY_MODE PRE_TEST)
 
@@ -27,3 +29,9 @@ add_executable(visibility_bench EXCLUDE_FROM_ALL bench/visibility_bench.cc)
 target_link_libraries(visibility_bench PRIVATE skulk_formats skulk_reference)
 add_executable(sweep_bench EXCLUDE_FROM_ALL bench/sweep_bench.cc)
 target_link_libraries(sweep_bench PRIVATE skulk_analysis skulk_formats)
+add_executable(trial_bench EXCLUDE_FROM_ALL bench/trial_bench.cc)
+target_link_libraries(trial_bench PRIVATE skulk_formats skulk_match)
+add_executable(tick_bench EXCLUDE_FROM_ALL bench/tick_bench.cc)
+target_link_libraries(tick_bench PRIVATE skulk_convert skulk_formats)
+add_executable(echo_server EXCLUDE_FROM_ALL bench/echo_server.cc)
+target_link_libraries(echo_server PRIVATE skulk_proto)

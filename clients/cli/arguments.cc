@@ -192,6 +192,26 @@ absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario)
   return absl::OkStatus();
 }
 
+absl::StatusOr<google::protobuf::Map<std::string, bool>> SwitchesAtOnce(
+    const ObserverOptions& options) {
+  v1::Scenario scenario;
+  SKULK_RETURN_IF_ERROR(AddSwitches(options, scenario));
+  if (scenario.events().empty()) return scenario.switches();
+  return InvalidArgument("--switch: no time passes here; drop the @");
+}
+
+absl::StatusOr<v1::Observer> ObserverAt(const std::string& flag, const std::string& position,
+                                        const ObserverOptions& options) {
+  v1::Observer observer;
+  SKULK_ASSIGN_OR_RETURN(*observer.mutable_position(), ParsePoint(flag, position));
+  if (options.field_of_view && !options.heading)
+    return InvalidArgument("--fov: give a --heading too");
+  observer.set_heading(options.heading.value_or(0));
+  SKULK_RETURN_IF_ERROR(CheckFinite("--heading", observer.heading()));
+  *observer.mutable_cone() = ConeOf(options);
+  return observer;
+}
+
 absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
                                         const v1::LevelDetails& level) {
   if (step) SKULK_RETURN_IF_ERROR(CheckPositive("--step", *step));

@@ -34,7 +34,12 @@ absl::StatusOr<v1::Strategy> ParseStrategy(const std::string& flag, const std::s
 
 v1::Cone ConeOf(const ObserverOptions& options);
 v1::Stance StanceOf(const ObserverOptions& options);
+absl::StatusOr<v1::Observer> ObserverAt(const std::string& flag, const std::string& position,
+                                        const ObserverOptions& options);
 absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario);
+// For a question about one moment.
+absl::StatusOr<google::protobuf::Map<std::string, bool>> SwitchesAtOnce(
+    const ObserverOptions& options);
 // Without a step, each point of a route is one.
 absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
                                         const v1::LevelDetails& level);

@@ -6,6 +6,7 @@
 #include "server/api/chunks.h"
 #include "skulk/v1/analysis.grpc.pb.h"
 #include "skulk/v1/level.grpc.pb.h"
+#include "skulk/v1/match.grpc.pb.h"
 #include "skulk/v1/visibility.grpc.pb.h"
 
 namespace skulk::cli {
@@ -13,6 +14,7 @@ namespace {
 
 using Levels = v1::LevelService::Stub;
 using Visibility = v1::VisibilityService::Stub;
+using Matches = v1::MatchService::Stub;
 using Analyses = v1::AnalysisService::Stub;
 
 template <typename Request>
@@ -182,6 +184,18 @@ absl::Status Client::StreamViews(const v1::StreamViewsRequest& request, Visitor<
 absl::StatusOr<v1::CheckLinesOfSightResponse> Client::CheckLinesOfSight(
     const v1::CheckLinesOfSightRequest& request) {
   return calls_->Unary(&Visibility::CheckLinesOfSight, request);
+}
+
+absl::StatusOr<v1::TickResponse> Client::Tick(const v1::TickRequest& request) {
+  return calls_->Unary(&Matches::Tick, request);
+}
+
+absl::StatusOr<v1::FindCoverResponse> Client::FindCover(const v1::FindCoverRequest& request) {
+  return calls_->Unary(&Matches::FindCover, request);
+}
+
+absl::StatusOr<v1::WarmLevelResponse> Client::WarmLevel(const v1::WarmLevelRequest& request) {
+  return calls_->Unary(&Matches::WarmLevel, request);
 }
 
 absl::StatusOr<v1::Analysis> Client::CreateAnalysis(const v1::CreateAnalysisRequest& request) {

@@ -10,6 +10,7 @@
 #include "server/server.h"
 #include "skulk/v1/analysis.pb.h"
 #include "skulk/v1/level.pb.h"
+#include "skulk/v1/match.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::cli {
@@ -35,6 +36,10 @@ class Client {
   absl::Status StreamViews(const v1::StreamViewsRequest& request, Visitor<v1::View> visit);
   absl::StatusOr<v1::CheckLinesOfSightResponse> CheckLinesOfSight(
       const v1::CheckLinesOfSightRequest& request);
+
+  absl::StatusOr<v1::TickResponse> Tick(const v1::TickRequest& request);
+  absl::StatusOr<v1::FindCoverResponse> FindCover(const v1::FindCoverRequest& request);
+  absl::StatusOr<v1::WarmLevelResponse> WarmLevel(const v1::WarmLevelRequest& request);
 
   absl::StatusOr<v1::Analysis> CreateAnalysis(const v1::CreateAnalysisRequest& request);
   absl::StatusOr<v1::GetAnalysisResponse> GetAnalysis(const std::string& id);

@@ -20,6 +20,10 @@ absl::Status DeleteLevel(Client& client, const Options& options);
 absl::Status ShowVisibility(Client& client, const Options& options);
 absl::Status ShowLinesOfSight(Client& client, const Options& options);
 
+absl::Status PlayTick(Client& client, const Options& options);
+absl::Status FindCover(Client& client, const Options& options);
+absl::Status WarmLevel(Client& client, const Options& options);
+
 absl::Status Analyze(Client& client, const Options& options);
 
 absl::Status GetJob(Client& client, const Options& options);

@@ -18,6 +18,7 @@ class CommandLine {
     AddSharedFlags(app_, "");
     AddLevelCommands();
     AddVisibilityCommands();
+    AddMatchCommands();
     AddAnalyzeCommand();
     AddJobCommands();
   }
@@ -80,12 +81,24 @@ class CommandLine {
     AddRepeated(app, "--label", "KEY=VALUE", options_.labels, help);
   }
 
+  void AddConeFlags(CLI::App& app) {
+    ObserverOptions& observers = options_.observers;
+    app.add_option("--fov", observers.field_of_view, "Field of view in degrees [360]")
+        ->group("Observers");
+    app.add_option("--range", observers.range, "How far an observer sees [unlimited]")
+        ->group("Observers");
+  }
+
+  void AddNpcFlags(CLI::App& app) {
+    app.add_option("--npc-speed", options_.match.npc_speed, "In units a second")->required();
+    app.add_option("--radius", options_.hider.radius, "Of the NPC's body [0]");
+  }
+
   void AddSightFlags(CLI::App& app, const std::string& switch_type,
                      const std::string& switch_help) {
+    AddConeFlags(app);
     ObserverOptions& observers = options_.observers;
     for (CLI::Option* option : {
-             app.add_option("--fov", observers.field_of_view, "Field of view in degrees [360]"),
-             app.add_option("--range", observers.range, "How far an observer sees [unlimited]"),
              app.add_option("--heading", observers.heading, "Face this way: degrees from +x to +y"),
              AddRepeated(app, "--switch", switch_type, observers.switches, switch_help),
              app.add_flag("--crouch", observers.crouch, "Hiders crouch, so low cover hides them"),
@@ -146,6 +159,16 @@ class CommandLine {
         ->type_name("FILE");
     AddOnLevel(level, "delete", "Delete a stored level", DeleteLevel)
         .add_flag("--force", options_.force, "Delete its analyses too");
+
+    CLI::App& warm =
+        AddOnLevel(level, "warm", "Prepare a server for a match on a level", WarmLevel);
+    AddNpcFlags(warm);
+    warm.add_flag("--crouch", options_.observers.crouch, "The NPCs crouch");
+    AddConeFlags(warm);
+    warm.add_option("--pace", options_.match.pace, "The observers' usual speed [any]")
+        ->group("Observers");
+    warm.add_option("--analysis", options_.job, "One that ticks will name as their known patrol")
+        ->type_name("JOB");
   }
 
   void AddVisibilityCommands() {
@@ -162,6 +185,25 @@ class CommandLine {
     lines.add_option("--from", options_.from, "The observer")->type_name("X,Y")->required();
     AddRepeated(lines, "--to", "X,Y", options_.targets, "A target; repeat it for more")->required();
     AddSightFlags(lines, "KEY=on|off", "Put a switchable barrier in place, or take it away");
+  }
+
+  void AddMatchCommands() {
+    AddOnLevel(app_, "tick", "Say where each NPC of one tick should move", PlayTick)
+        .add_option("REQUEST", options_.match.request, "A file with a TickRequest as JSON")
+        ->required();
+
+    CLI::App& cover =
+        AddOnLevel(app_, "cover", "Find the best places to hide from here", FindCover);
+    cover.add_option("--from", options_.from, "The NPC")->type_name("X,Y")->required();
+    AddNpcFlags(cover);
+    AddRepeated(cover, "--candidate", "X,Y", options_.targets,
+                "A spot of your own to rank; repeat it for more");
+    cover.add_option("--count", options_.match.count, "How many spots [3, or every candidate]");
+    cover.add_option("--max-seconds", options_.match.max_seconds, "To reach a spot [10]");
+    AddRepeated(cover, "--observer", "X,Y", options_.match.observers, "Repeat it for more")
+        ->required()
+        ->group("Observers");
+    AddSightFlags(cover, "KEY=on|off", "Put a switchable barrier in place, or take it away");
   }
 
   void AddAnalyzeCommand() {

@@ -38,6 +38,15 @@ struct ResultOptions {
   std::string show;
 };
 
+struct MatchOptions {
+  std::string request;
+  double npc_speed = 0;
+  std::vector<std::string> observers;
+  std::optional<double> pace;
+  std::optional<uint32_t> count;
+  std::optional<double> max_seconds;
+};
+
 struct Options {
   std::string server;  // Empty for the service in this process.
   ServerOptions local;
@@ -54,6 +63,7 @@ struct Options {
   ObserverOptions observers;
   HiderOptions hider;
   ResultOptions result;
+  MatchOptions match;
   bool shadows = false;
   std::optional<double> arc_tolerance;
   std::string from;

@@ -28,6 +28,17 @@ std::string InUsersTerms(std::string message, const Options& options) {
       {"lines[0].observer.cone.field_of_view:", "--fov:"},
       {"lines[0].observer.cone.range:", "--range:"},
       {"lines[0].observer.position:", "--from:"},
+      {"observers[0].cone.field_of_view:", "--fov:"},
+      {"observers[0].cone.range:", "--range:"},
+      {"observers[0].pace:", "--pace:"},
+      {"npc.position:", "--from:"},
+      {"npc.speed:", "--npc-speed:"},
+      {"npc.radius:", "--radius:"},
+      {"npcs[0].speed:", "--npc-speed:"},
+      {"npcs[0].radius:", "--radius:"},
+      {"count:", "--count:"},
+      {"max_seconds:", "--max-seconds:"},
+      {"analysis_ids[0]:", "--analysis:"},
       {"arc_tolerance:", "--arc-tolerance:"},
       {"start:", "--path-from:"},
       {"strategy:", "--show:"},
@@ -42,6 +53,9 @@ std::string InUsersTerms(std::string message, const Options& options) {
   }
   for (size_t i = 0; i < options.observers.switches.size(); ++i) {
     names.emplace_back(fmt::format("scenario.events[{}].key:", i), "--switch:");
+  }
+  for (size_t i = 0; i < options.match.observers.size(); ++i) {
+    names.emplace_back(fmt::format("observers[{}].position:", i), "--observer:");
   }
   names.emplace_back("scenario.patrols[0].route:", "the level's route:");
   for (const auto& [field, name] : names) {

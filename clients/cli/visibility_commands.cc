@@ -3,7 +3,6 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/output.h"
-#include "core/base/numbers.h"
 #include "core/base/status.h"
 
 namespace skulk::cli {
@@ -53,14 +52,8 @@ absl::Status ShowVisibility(Client& client, const Options& options) {
 
 absl::Status ShowLinesOfSight(Client& client, const Options& options) {
   v1::SightLine line;
-  v1::Observer& observer = *line.mutable_observer();
-  SKULK_ASSIGN_OR_RETURN(*observer.mutable_position(), ParsePoint("--from", options.from));
-  if (options.observers.field_of_view && !options.observers.heading) {
-    return InvalidArgument("--fov: give a --heading too");
-  }
-  observer.set_heading(options.observers.heading.value_or(0));
-  SKULK_RETURN_IF_ERROR(CheckFinite("--heading", observer.heading()));
-  *observer.mutable_cone() = ConeOf(options.observers);
+  SKULK_ASSIGN_OR_RETURN(*line.mutable_observer(),
+                         ObserverAt("--from", options.from, options.observers));
   line.set_stance(StanceOf(options.observers));
 
   v1::CheckLinesOfSightRequest request;
@@ -68,11 +61,7 @@ absl::Status ShowLinesOfSight(Client& client, const Options& options) {
     SKULK_ASSIGN_OR_RETURN(*line.mutable_target(), ParsePoint("--to", target));
     *request.add_lines() = line;
   }
-  v1::Scenario scenario;
-  SKULK_RETURN_IF_ERROR(AddSwitches(options.observers, scenario));
-  if (!scenario.events().empty())
-    return InvalidArgument("--switch: no time passes here; drop the @");
-  *request.mutable_switches() = scenario.switches();
+  SKULK_ASSIGN_OR_RETURN(*request.mutable_switches(), SwitchesAtOnce(options.observers));
   SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
   RemarkOnWarnings(open, options.level);
   request.set_level_id(open.level.id());

@@ -54,11 +54,12 @@ std::vector<AnalysisWarning> WarningsFor(const AnalysisPlan& plan, const Board& 
 }
 
 absl::StatusOr<Outcome> Play(const SightMap& map, const AnalysisPlan& plan, Strategy strategy,
-                             const CellSet& starts, const Context& context) {
+                             const CellSet& starts, const TableSource& tables,
+                             const Context& context) {
   std::vector<Point> places;
   starts.ForEach([&](Cell cell) { places.push_back(plan.grid.Centre(cell)); });
   SKULK_ASSIGN_OR_RETURN(const std::vector<Fate> fates,
-                         Simulate(map, plan, strategy, places, context));
+                         Simulate(map, plan, strategy, places, tables, context));
   Outcome outcome{.strategy = strategy, .survival = SurvivalPlane(plan.grid.Size())};
   double mean_distance = 0;
   auto fate = fates.begin();
@@ -73,7 +74,7 @@ absl::StatusOr<Outcome> Play(const SightMap& map, const AnalysisPlan& plan, Stra
 }  // namespace
 
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
-                                           const Context& context) {
+                                           const TableSource& tables, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(
       Board board, Board::Create(map, plan.timeline, plan.grid, plan.offsets, plan.body, context));
   // The sweep is one stage of the progress, and each strategy that is played is another.
@@ -103,7 +104,7 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
     Outcome outcome{.strategy = strategy};
     if (IsReactive(strategy)) {
       ++stage;
-      SKULK_ASSIGN_OR_RETURN(outcome, Play(map, plan, strategy, starts, staged));
+      SKULK_ASSIGN_OR_RETURN(outcome, Play(map, plan, strategy, starts, tables, staged));
     } else {
       outcome.survival =
           std::move(strategy == Strategy::kOptimal ? survival.optimal : survival.standing_still);

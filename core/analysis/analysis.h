@@ -9,6 +9,7 @@
 
 #include "core/analysis/plan.h"
 #include "core/analysis/survival.h"
+#include "core/hiding/table_shelf.h"
 
 namespace skulk {
 
@@ -38,6 +39,6 @@ struct AnalysisResult {
 };
 
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
-                                           const Context& context = {});
+                                           const TableSource& tables, const Context& context = {});
 
 }  // namespace skulk

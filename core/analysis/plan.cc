@@ -75,14 +75,14 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
                                           const Budgets& budgets, const Context& context) {
   SKULK_RETURN_IF_ERROR(CheckNotNegative("hider.radius", spec.body.radius));
   SKULK_RETURN_IF_ERROR(CheckPositive("hider.speed", spec.speed));
-  SKULK_RETURN_IF_ERROR(CheckFinite("centering.nearest_edge", spec.centering.nearest_edge));
-  SKULK_RETURN_IF_ERROR(CheckFinite("centering.farthest_edge", spec.centering.farthest_edge));
-  SKULK_RETURN_IF_ERROR(CheckFinite("centering.nearest_vertex", spec.centering.nearest_vertex));
+  SKULK_RETURN_IF_ERROR(Within("centering.", Validate(spec.centering)));
   absl::StatusOr<Timeline> timeline = Timeline::Plan(level, spec.scenario, context);
   SKULK_RETURN_IF_ERROR(Within("scenario.", timeline.status()));
 
-  AnalysisPlan plan{
-      .timeline = *std::move(timeline), .body = spec.body, .centering = spec.centering};
+  AnalysisPlan plan{.timeline = *std::move(timeline),
+                    .body = spec.body,
+                    .speed = spec.speed,
+                    .centering = spec.centering};
   plan.reach = TidyProduct(spec.speed, spec.scenario.step_seconds);
   SKULK_ASSIGN_OR_RETURN(plan.grid,
                          Grid::Covering(level.bounds(), spec.cell_size.value_or(plan.reach / 3)));

@@ -36,6 +36,7 @@ struct AnalysisSpec {
 struct AnalysisPlan {
   Timeline timeline;
   Body body;
+  double speed = 0;
   double reach = 0;
   Grid grid;
   std::vector<Cell> offsets;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/analysis/plan.h"
+#include "core/hiding/table_shelf.h"
 
 namespace skulk {
 
@@ -18,11 +19,12 @@ struct Fate {
 // One for each start, which must be hidden at step 0. Hiders take no notice of each other.
 absl::StatusOr<std::vector<Fate>> Simulate(const SightMap& map, const AnalysisPlan& plan,
                                            Strategy strategy, std::span<const Point> starts,
-                                           const Context& context = {});
+                                           const TableSource& tables, const Context& context = {});
 
 // Where one hider is at each step for which it is hidden.
 absl::StatusOr<Polyline> SimulatePath(const SightMap& map, const AnalysisPlan& plan,
-                                      Strategy strategy, Point start, const Context& context = {});
+                                      Strategy strategy, Point start, const TableSource& tables,
+                                      const Context& context = {});
 
 // An upper estimate, with the caller's list of starts.
 int64_t SimulationBytes(Strategy strategy, int64_t starts);

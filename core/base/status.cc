@@ -1,5 +1,7 @@
 #include "core/base/status.h"
 
+#include "core/base/limits.h"
+
 namespace skulk {
 
 absl::Status Within(std::string_view prefix, const absl::Status& status) {
@@ -30,6 +32,12 @@ std::string Quoted(std::string_view text) {
   size_t end = kLongest;
   while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not within a UTF-8 character.
   return fmt::format("\"{}...\"", Printable(text.substr(0, end)));
+}
+
+absl::Status CheckLength(std::string_view field, std::string_view text) {
+  if (std::ssize(text) <= kMaxNameBytes) return absl::OkStatus();
+  return InvalidArgument("{}: {} is {} bytes long; the limit is {}", field, Quoted(text),
+                         text.size(), kMaxNameBytes);
 }
 
 }  // namespace skulk

@@ -77,4 +77,7 @@ std::string Printable(std::string_view text);
 // A user's text for a message: printable, in quotes, and cut short if it is long.
 std::string Quoted(std::string_view text);
 
+// Of a name, an id or a label.
+absl::Status CheckLength(std::string_view field, std::string_view text);
+
 }  // namespace skulk

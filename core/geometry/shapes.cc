@@ -38,4 +38,16 @@ double Area(const Polygon& polygon) {
   return area;
 }
 
+double Length(std::span<const Point> polyline) {
+  double length = 0;
+  for (size_t i = 1; i < polyline.size(); ++i) length += Distance(polyline[i - 1], polyline[i]);
+  return length;
+}
+
+int64_t VertexCount(const Polygon& polygon) {
+  int64_t count = std::ssize(polygon.outline);
+  for (const Ring& hole : polygon.holes) count += std::ssize(hole);
+  return count;
+}
+
 }  // namespace skulk

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <compare>
+#include <cstdint>
 #include <limits>
 #include <span>
 #include <string>
@@ -49,8 +50,26 @@ struct Segment {
   Point to;
 
   Point Direction() const { return to - from; }
+  Segment Reversed() const { return {to, from}; }
   friend auto operator<=>(const Segment&, const Segment&) = default;
 };
+
+// Of length 1. The segment must have some length.
+inline Point LeftNormal(const Segment& segment) {
+  const Point along = segment.Direction();
+  return Point{-along.y, along.x} / Length(along);
+}
+
+// `to` itself if it is within `distance`, and otherwise the point that far on the way to it.
+inline Point StepTowards(Point from, Point to, double distance) {
+  const double whole = Distance(from, to);
+  return whole <= distance * (1 + 1e-10) ? to : from + (to - from) * (distance / whole);
+}
+
+// Turning from +x towards +y. `turn` is the direction of the angle.
+inline Point Rotated(Point vector, Point turn) {
+  return {vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x};
+}
 
 inline Point NearestPoint(const Segment& segment, Point point) {
   const Point along = segment.Direction();
@@ -81,6 +100,13 @@ struct Box {
   bool Contains(Point point) const {
     return min.x <= point.x && point.x <= max.x && min.y <= point.y && point.y <= max.y;
   }
+  // Whether it meets the box around the segment, widened by `margin`.
+  bool Meets(const Segment& segment, double margin = 0) const {
+    const auto [left, right] = std::minmax(segment.from.x, segment.to.x);
+    const auto [bottom, top] = std::minmax(segment.from.y, segment.to.y);
+    return left - margin <= max.x && right + margin >= min.x && bottom - margin <= max.y &&
+           top + margin >= min.y;
+  }
   Point Clamp(Point point) const {
     return {std::clamp(point.x, min.x, max.x), std::clamp(point.y, min.y, max.y)};
   }
@@ -99,6 +125,8 @@ Ring CornersOf(const Box& box);
 // Positive when the ring turns from +x towards +y.
 double SignedArea(std::span<const Point> ring);
 double Area(const Polygon& polygon);
+double Length(std::span<const Point> polyline);
+int64_t VertexCount(const Polygon& polygon);
 
 // Keeps the part of a ring where `excess`, a linear function, is not positive.
 template <typename Excess>

@@ -141,17 +141,25 @@ void Sweep<Value>::MarkNearChanges() {
 }
 
 template <typename Value>
-void Sweep<Value>::UpdateNonZero(CellSet& non_zero) const {
+void Sweep<Value>::ForEachChange(absl::FunctionRef<void(Cell, Value)> visit) const {
   for (size_t i = 0; i < tasks_.size(); ++i) {
     for (int row = 0; row < kTileHeight; ++row) {
       const Cell first = task_origins_[i] + Cell{0, row};
       for (uint32_t bits = tasks_[i].changed[row / kHalfTileHeight]; bits != 0; bits &= bits - 1) {
         const Cell cell = first + Cell{std::countr_zero(bits), 0};
-        uint32_t& word = non_zero.WordOf(cell);
-        word = later_[PlaceOf(cell)] != 0 ? word | Tile::BitOf(cell) : word & ~Tile::BitOf(cell);
+        const Value value = later_[PlaceOf(cell)];
+        if (value != earlier_[PlaceOf(cell)]) visit(cell, value);
       }
     }
   }
+}
+
+template <typename Value>
+void Sweep<Value>::UpdateNonZero(CellSet& non_zero) const {
+  ForEachChange([&](Cell cell, Value value) {
+    uint32_t& word = non_zero.WordOf(cell);
+    word = value != 0 ? word | Tile::BitOf(cell) : word & ~Tile::BitOf(cell);
+  });
 }
 
 template class Sweep<uint16_t>;

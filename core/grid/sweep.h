@@ -1,6 +1,7 @@
 // Dynamic programming over cells and steps, backwards in time, with no graph built.
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <hwy/aligned_allocator.h>
 
 #include <cstdint>
@@ -32,6 +33,9 @@ class Sweep {
 
   // The cells that were exposed at the call before the last, and hidden at the last.
   const SparseCells& newly_hidden() const { return newly_hidden_; }
+
+  // The cells whose values the last step changed, with their new values.
+  void ForEachChange(absl::FunctionRef<void(Cell, Value)> visit) const;
 
   // Brings up to date a set of the cells that are not zero, if it was so before the last step.
   void UpdateNonZero(CellSet& non_zero) const;

@@ -1,57 +1,31 @@
-// One step of each reactive strategy.
+// One step of each reactive strategy, for analyses and for ticks alike.
 #pragma once
 
 #include <optional>
 
 #include "core/hiding/appraiser.h"
-#include "core/hiding/outlook.h"
 #include "core/hiding/strategy.h"
-#include "core/navigation/surroundings.h"
+#include "core/hiding/vicinity.h"
 
 namespace skulk {
 
-struct Hider {
-  Point position;
-  double radius = 0;
-  double reach = 0;
-};
-
-struct Move {
-  Point to;
-  bool is_safe = false;  // Legal, and hidden at the next step. If no move is, the hider stays.
-};
-
-// A hider's move depends on nothing but the outlook and that hider. A mover keeps its buffers from
-// one hider to the next, so each thread needs its own.
+// A hider's move depends on nothing but the outlook and that hider. A mover serves the outlooks of
+// one Lookout, and keeps its buffers from one hider to the next, so each thread needs its own.
 class Mover {
  public:
-  explicit Mover(const Outlook& outlook, const CenteringWeights& weights = {});
+  // `strategy` must be reactive, and the one that the outlook was made for.
+  Move Choose(const Outlook& outlook, Strategy strategy, const Hider& hider,
+              const CenteringWeights& weights = {});
 
-  // `strategy` must be reactive.
-  Move Choose(Strategy strategy, const Hider& hider);
+  // Where lookahead would go on to from the aim of its move, if the observers got no further.
+  std::optional<Point> StrideAfter(const Outlook& outlook, const Hider& hider, const Move& move);
 
  private:
-  bool IsSafeToStay();
-  void LookAround();
-  // The degrees, from `first` on, for which a point on the circle fares as the one at `first` does.
-  struct Stretch {
-    bool is_safe;
-    int end;
-  };
-  Stretch StretchFrom(int first, double distance) const;
+  Viewer& ViewerFor(const Outlook& outlook);
 
-  std::optional<Point> NearestSafePoint();
-  std::optional<Point> MiddleOfLongestSafeArc();
-  std::optional<Point> DeepestSafePoint();
-  std::optional<Point> MostPromisingSafePoint();
-
-  const Outlook& outlook_;
-  CenteringWeights weights_;
-  std::optional<Viewer> shadow_viewer_;
-  Hider hider_;
-  Surroundings surroundings_;
-  Exposure::Patch patch_;
+  Vicinity vicinity_;
   Appraiser appraiser_;
+  std::optional<Viewer> viewer_;
 };
 
 }  // namespace skulk

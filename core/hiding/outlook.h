@@ -1,55 +1,38 @@
-// What every hider knows of the coming step.
+// What a hider knows of the coming step.
 #pragma once
 
-#include <absl/status/statusor.h>
+#include <absl/container/inlined_vector.h>
 
-#include <memory>
+#include <span>
 
-#include "core/base/context.h"
-#include "core/hiding/prospects.h"
-#include "core/hiding/strategy.h"
+#include "core/hiding/value_table.h"
 #include "core/sight/exposure.h"
 
 namespace skulk {
 
-// The shadows as a level of their own, so that a hider can look around the one that it is in.
-struct Shadows {
-  explicit Shadows(std::unique_ptr<const Level> compiled)
-      : level(std::move(compiled)), map(*level), scene(*level) {}
+// Lookahead plans at least this far ahead, however short a step is.
+inline constexpr double kStrideSeconds = 0.2;
 
-  std::unique_ptr<const Level> level;
-  SightMap map;
-  Scene scene;
+// The value of each of a table's hider nodes against the observers who share that table.
+struct Prospect {
+  const ValueTable* table;
+  std::span<const float> values;
 };
 
-// Once made, any number of threads may share it. The map and the scenes must outlive it.
-class Outlook {
- public:
-  struct Step {
-    const Scene& now;
-    const Scene& next;
-    std::span<const Observer> observers;  // As they will be.
-    Stance stance;
-  };
+// It points into the Lookout that made it. Any number of threads may share it.
+struct Outlook {
+  const SightMap* map;
+  std::span<const Scene* const> scenes;  // A move must be legal in each. The first is the next's.
+  Stance stance;
+  const Exposure* exposure;
 
-  // Works out only what `strategy` needs.
-  static absl::StatusOr<Outlook> Of(const SightMap& map, const Step& step, Strategy strategy,
-                                    Forecaster& forecaster, const Context& context);
+  // For lookahead: at the end of a stride.
+  double steps_in_stride = 1;
+  const Exposure* exposure_ahead = nullptr;
+  absl::InlinedVector<Prospect, 2> prospects;
 
-  // A move must be legal in each. The first is the next step's.
-  std::span<const Scene* const> scenes() const { return scenes_; }
-  const Exposure& exposure() const { return exposure_; }
-  // Null if they are not needed, or there are none.
-  const Shadows* shadows() const { return shadows_.get(); }
-  std::span<const Prospect> prospects() const { return prospects_; }
-
- private:
-  explicit Outlook(Exposure exposure) : exposure_(std::move(exposure)) {}
-
-  std::vector<const Scene*> scenes_;
-  Exposure exposure_;
-  std::unique_ptr<const Shadows> shadows_;
-  std::vector<Prospect> prospects_;
+  // For shadow centering: where views end on open floor, each with the shadow on its left.
+  std::span<const Segment> shadow_edges;
 };
 
 }  // namespace skulk

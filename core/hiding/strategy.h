@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/base/numbers.h"
+#include "core/base/status.h"
+
 namespace skulk {
 
 // docs/strategies.md defines each.
@@ -21,5 +24,11 @@ struct CenteringWeights {
   double farthest_edge = 0.5;
   double nearest_vertex = 0.2;
 };
+
+inline absl::Status Validate(const CenteringWeights& weights) {
+  SKULK_RETURN_IF_ERROR(CheckFinite("nearest_edge", weights.nearest_edge));
+  SKULK_RETURN_IF_ERROR(CheckFinite("farthest_edge", weights.farthest_edge));
+  return CheckFinite("nearest_vertex", weights.nearest_vertex);
+}
 
 }  // namespace skulk

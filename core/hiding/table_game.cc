@@ -61,19 +61,19 @@ struct Choices {
   uint8_t open = 0;                        // A bit for each way that it can go.
 };
 
-std::vector<Choices> ChoicesOf(const Scene& scene, const Roadmap& observers, double stride) {
+std::vector<Choices> ChoicesOf(const Scene& scene, const Roadmap& observers, double move_length) {
   const std::vector<Point>& nodes = observers.nodes();
   std::vector<Choices> all(nodes.size());
   Surroundings around;
   for (uint32_t node = 0; node < nodes.size(); ++node) {
     Choices& choices = all[node];
     std::array<double, kHeadings> least_miss;
-    least_miss.fill(0.8 * stride);
-    around.Reset(std::array{&scene}, nodes[node], 1.8 * stride, 0);
-    observers.ForEachWithin(nodes[node], 1.8 * stride, [&](uint32_t other) {
+    least_miss.fill(0.8 * move_length);
+    around.Reset(std::array{&scene}, nodes[node], 1.8 * move_length, 0);
+    observers.ForEachWithin(nodes[node], 1.8 * move_length, [&](uint32_t other) {
       if (other == node || !around.AllowsMoveTo(nodes[other])) return;
       for (int heading = 0; heading < kHeadings; ++heading) {
-        const Point aim = nodes[node] + DirectionOf(heading * kDegreesPerHeading) * stride;
+        const Point aim = nodes[node] + DirectionOf(heading * kDegreesPerHeading) * move_length;
         if (Distance(aim, nodes[other]) >= least_miss[heading]) continue;
         least_miss[heading] = Distance(aim, nodes[other]);
         choices.states[heading] = other * kHeadings + heading;
@@ -120,10 +120,10 @@ struct Safety {
 class Game {
  public:
   Game(const SightMap& map, const Scene& scene, const TableKey& key, const Roadmap& hiders,
-       const Roadmap& observers, double stride, const Context& context)
+       const Roadmap& observers, double move_length, const Context& context)
       : hider_count_(hiders.nodes().size()),
         links_(LinksOf(scene, hiders, key.radius)),
-        choices_(ChoicesOf(scene, observers, stride)),
+        choices_(ChoicesOf(scene, observers, move_length)),
         safety_(hider_count_ * choices_.size()) {
     tbb::parallel_for(size_t{0}, choices_.size(), [&](size_t observer) {
       if (context.is_cancelled()) return;
@@ -146,12 +146,14 @@ class Game {
                         [&](size_t hider) { StepBack(hider, later.data(), earlier.data()); });
       std::swap(later, earlier);
     }
-    return later;
+    Transpose(later, earlier);
+    return earlier;
   }
 
  private:
   void Look(Viewer viewer, const TableKey& key, const Roadmap& hiders, size_t observer, Point eye) {
-    const Exposure exposure(viewer, std::array{Observer{eye, 0, {360, key.range}}});
+    const Exposure exposure(
+        {std::make_shared<Exposure::Outline>(viewer, Observer{eye, 0, {360, key.range}})});
     const double least_cosine = DirectionOf(key.field_of_view / 2).x;
     std::array<Point, kHeadings> ahead;
     for (int heading = 0; heading < kHeadings; ++heading)
@@ -169,6 +171,19 @@ class Game {
         }
       }
     }
+  }
+
+  // A step reads every hider node of a few states, which it can then do in order.
+  void Transpose(const std::vector<int16_t>& by_hider, std::vector<int16_t>& by_state) const {
+    constexpr size_t kBlock = 32;
+    const size_t states = choices_.size() * kHeadings;
+    tbb::parallel_for(size_t{0}, hider_count_, kBlock, [&](size_t first) {
+      for (size_t state = 0; state < states; ++state) {
+        for (size_t hider = first; hider < std::min(first + kBlock, hider_count_); ++hider) {
+          by_state[state * hider_count_ + hider] = by_hider[hider * states + state];
+        }
+      }
+    });
   }
 
   void CountMoves(size_t hider) {
@@ -230,8 +245,7 @@ absl::StatusOr<std::vector<int16_t>> SolveTableGame(const SightMap& map, const S
                                                     const TableKey& key, const Roadmap& hiders,
                                                     const Roadmap& observers,
                                                     const Context& context) {
-  return Game(map, scene, key, hiders, observers, StrideOf(key, hiders.spacing()), context)
-      .Solve(context);
+  return Game(map, scene, key, hiders, observers, ObserverMoveOf(key), context).Solve(context);
 }
 
 }  // namespace skulk

@@ -22,7 +22,7 @@ inline constexpr double kSpacingsPerMove = 2.3;
 
 // What a table is built for.
 struct TableKey {
-  double hider_speed = 0;
+  double spacing = 0;      // Of the hider's nodes.
   double speed_ratio = 0;  // The hider's to the observer's.
   double radius = 0;
   Stance stance = Stance::kStanding;
@@ -33,11 +33,11 @@ struct TableKey {
 };
 
 // How far the observer goes in one move.
-inline double StrideOf(const TableKey& key, double hider_spacing) {
-  return kSpacingsPerMove * hider_spacing / key.speed_ratio;
+inline double ObserverMoveOf(const TableKey& key) {
+  return kSpacingsPerMove * key.spacing / key.speed_ratio;
 }
 
-// Values from 0 to kFullValue, by hider node, observer node and heading.
+// Values from 0 to kFullValue, by observer node, heading and hider node.
 absl::StatusOr<std::vector<int16_t>> SolveTableGame(const SightMap& map, const Scene& scene,
                                                     const TableKey& key, const Roadmap& hiders,
                                                     const Roadmap& observers,

@@ -1,6 +1,7 @@
 #include "core/hiding/value_table.h"
 
 #include <array>
+#include <numbers>
 
 #include "core/base/status.h"
 #include "core/navigation/surroundings.h"
@@ -8,38 +9,54 @@
 namespace skulk {
 namespace {
 
-double RoundedToThirdOfOctave(double value) {
-  return std::exp2(std::round(3 * std::log2(value)) / 3);
+constexpr double kLeastRatio = 0.5;
+constexpr double kMostRatio = 2;
+
+// To a power of the square root of two.
+double RoundedToHalfOctave(double value) {
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  if (fraction < 0.5946) return std::ldexp(0.5, exponent);
+  return std::ldexp(fraction < 0.8409 ? std::numbers::sqrt2 / 2 : 1, exponent);
 }
 
 }  // namespace
 
-TableKey TableKeyFor(double hider_speed, double radius, Stance stance, const Observer& observer) {
-  const double observer_speed = Length(observer.velocity);
-  const double ratio =
-      observer_speed == 0 ? 1 : std::clamp(hider_speed / observer_speed, 0.25, 4.0);
-  return {RoundedToThirdOfOctave(hider_speed),
-          RoundedToThirdOfOctave(ratio),
-          radius,
-          stance,
-          observer.cone.field_of_view,
-          observer.cone.range};
+TableKey TableKeyFor(const Level& level, double hider_speed, double radius, Stance stance,
+                     const Observer& observer) {
+  const double ratio = observer.pace == 0 ? 1 : hider_speed / observer.pace;
+  TableKey key{.speed_ratio = RoundedToHalfOctave(std::clamp(ratio, kLeastRatio, kMostRatio))};
+  // A slow observer needs more nodes, for which the hider's make room.
+  const double finest =
+      std::sqrt(level.walkable_area() / 3000 * std::max(1.0, key.speed_ratio / 1.3));
+  const double size = level.bounds().Diagonal();
+  key.spacing = std::clamp(RoundedToHalfOctave(0.13 * hider_speed), finest, size);
+  key.radius = radius < 0.1 * key.spacing ? 0 : RoundedToHalfOctave(radius);
+  if (level.Has(kLowCover)) key.stance = stance;
+  key.field_of_view = kDegreesPerHeading *
+                      std::max(1.0, std::round(observer.cone.field_of_view / kDegreesPerHeading));
+  key.range = observer.cone.range >= size ? kInfinity : RoundedToHalfOctave(observer.cone.range);
+  return key;
+}
+
+std::vector<double> PacesAgainst(double hider_speed) {
+  std::vector<double> paces;
+  for (int half_octaves = -2; half_octaves <= 2; ++half_octaves) {
+    paces.push_back(hider_speed * std::exp2(half_octaves / 2.0));
+  }
+  return paces;
 }
 
 absl::StatusOr<ValueTable> ValueTable::Build(const SightMap& map, const TableKey& key,
                                              const Context& context) {
   const Scene scene = Scene::WithSwitchesOff(map.level());
-  // A slow observer needs more nodes, for which the hider's make room.
-  const double finest =
-      std::sqrt(scene.WalkableArea() / 3000 * std::max(1.0, key.speed_ratio / 1.3));
-  const double spacing = std::max(0.13 * key.hider_speed, finest);
-  const double stride = StrideOf(key, spacing);
   SKULK_ASSIGN_OR_RETURN(
       Roadmap hiders,
-      Roadmap::Scatter(scene, {spacing, key.radius, kMostHiderNodes, /*hugs_walls=*/true},
+      Roadmap::Scatter(scene, {key.spacing, key.radius, kMostHiderNodes, /*hugs_walls=*/true},
                        context));
-  SKULK_ASSIGN_OR_RETURN(Roadmap observers,
-                         Roadmap::Scatter(scene, {0.9 * stride, 0, kMostObserverNodes}, context));
+  SKULK_ASSIGN_OR_RETURN(
+      Roadmap observers,
+      Roadmap::Scatter(scene, {0.9 * ObserverMoveOf(key), 0, kMostObserverNodes}, context));
   SKULK_ASSIGN_OR_RETURN(std::vector<int16_t> values,
                          SolveTableGame(map, scene, key, hiders, observers, context));
   return ValueTable(std::move(hiders), std::move(observers), std::move(values));
@@ -73,13 +90,12 @@ std::vector<float> ValueTable::ValuesAgainst(const Observer& observer, const Sce
   }
 
   std::vector<float> values(hiders_.nodes().size(), weights.empty() ? 1 : 0);
-  for (size_t hider = 0; hider < values.size(); ++hider) {
-    for (const auto& [node, weight] : weights) {
-      const int16_t* const row = &values_[(hider * observers_.nodes().size() + node) * kHeadings];
-      float sum = 0;
-      for (int heading = 0; heading < kHeadings; ++heading)
-        sum += by_heading[heading] * row[heading];
-      values[hider] += sum * weight / (total * kFullValue);
+  for (const auto& [node, weight] : weights) {
+    for (int heading = 0; heading < kHeadings; ++heading) {
+      if (by_heading[heading] == 0) continue;
+      const float share = by_heading[heading] * weight / (total * kFullValue);
+      const int16_t* const row = values_.data() + (node * kHeadings + heading) * values.size();
+      for (size_t hider = 0; hider < values.size(); ++hider) values[hider] += share * row[hider];
     }
   }
   return values;

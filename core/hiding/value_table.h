@@ -11,8 +11,12 @@
 
 namespace skulk {
 
-// Speeds are rounded, so that a few tables serve many hiders.
-TableKey TableKeyFor(double hider_speed, double radius, Stance stance, const Observer& observer);
+// Everything is rounded, so that a few tables serve many hiders and observers.
+TableKey TableKeyFor(const Level& level, double hider_speed, double radius, Stance stance,
+                     const Observer& observer);
+
+// A pace for each table that one hider can need against one cone.
+std::vector<double> PacesAgainst(double hider_speed);
 
 // It knows the level with every switch off, and so only proposes: the real geometry decides.
 class ValueTable {
@@ -26,6 +30,9 @@ class ValueTable {
                                           const Context& context);
 
   const Roadmap& hider_nodes() const { return hiders_; }
+  int64_t Bytes() const {
+    return std::ssize(values_) * int64_t{sizeof(int16_t)} + hiders_.Bytes() + observers_.Bytes();
+  }
 
   // For each hider node, from 0 to 1: about the chance of staying unseen from here on.
   std::vector<float> ValuesAgainst(const Observer& observer, const Scene& scene) const;
@@ -36,7 +43,7 @@ class ValueTable {
 
   Roadmap hiders_;
   Roadmap observers_;
-  std::vector<int16_t> values_;  // By hider node, observer node and heading.
+  std::vector<int16_t> values_;  // By observer node, heading and hider node.
 };
 
 }  // namespace skulk

@@ -38,15 +38,6 @@ absl::Status CheckPolygon(const Polygon& polygon) {
   return absl::OkStatus();
 }
 
-absl::Status CheckPolygons(std::string_view field, std::span<const Polygon> polygons) {
-  for (size_t i = 0; i < polygons.size(); ++i) {
-    if (const absl::Status status = CheckPolygon(polygons[i]); !status.ok()) {
-      return Within(fmt::format("{}[{}].", field, i), status);
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckName(std::string_view field, std::string_view name) {
   if (!name.empty() && std::ssize(name) <= kMaxNameBytes) return absl::OkStatus();
   return InvalidArgument("{}: give a name of 1 to {} bytes, not {}", field, kMaxNameBytes,
@@ -138,6 +129,9 @@ absl::Status CheckVertexCount(int64_t count) {
 }
 
 absl::Status CheckPoint(std::string_view field, Point point) {
+  if (std::abs(point.x) <= kMaxMagnitude && std::abs(point.y) <= kMaxMagnitude) {
+    return absl::OkStatus();
+  }
   SKULK_RETURN_IF_ERROR(Within(field, CheckFinite(".x", point.x)));
   return Within(field, CheckFinite(".y", point.y));
 }
@@ -147,6 +141,15 @@ absl::Status CheckPoints(std::string_view field, std::span<const Point> points) 
   for (size_t i = 0; i < points.size(); ++i) {
     if (const absl::Status status = CheckPoint("", points[i]); !status.ok()) {
       return Within(fmt::format("{}[{}]", field, i), status);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckPolygons(std::string_view field, std::span<const Polygon> polygons) {
+  for (size_t i = 0; i < polygons.size(); ++i) {
+    if (const absl::Status status = CheckPolygon(polygons[i]); !status.ok()) {
+      return Within(fmt::format("{}[{}].", field, i), status);
     }
   }
   return absl::OkStatus();

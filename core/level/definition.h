@@ -46,6 +46,7 @@ Box BoundsOf(const LevelDefinition& definition);
 absl::Status CheckVertexCount(int64_t count);
 absl::Status CheckPoint(std::string_view field, Point point);
 absl::Status CheckPoints(std::string_view field, std::span<const Point> points);
+absl::Status CheckPolygons(std::string_view field, std::span<const Polygon> polygons);
 
 // Refuses what no repair could mend. The message begins with the field at fault.
 absl::Status Validate(const LevelDefinition& definition);

@@ -38,6 +38,8 @@ Level::Level(LevelDefinition definition, Layout layout, Notes notes)
       notes_(std::move(notes)),
       bounds_(BoundsOfOpenFloor(layout_)),
       locator_(layout_.mesh, bounds_) {
+  for (const Barrier& barrier : definition_.barriers) kinds_ |= KindBit(barrier.kind);
+  walkable_area_ = Scene::WithSwitchesOff(*this).WalkableArea();
   NoteFeaturesInWalls();
   NoteSealedOffFloor();
 }

@@ -31,6 +31,12 @@ class Level {
   const Notes& notes() const { return notes_; }
   // Of the floor outside the fixed walls. The level's size is this box's diagonal.
   const Box& bounds() const { return bounds_; }
+  // With every switch off.
+  double walkable_area() const { return walkable_area_; }
+  // A clearance that is too small to notice, and large enough to outlast rounding.
+  double Hair() const { return hair_; }
+  // Whether any barrier, on or off, is of one of the kinds.
+  bool Has(Kinds kinds) const { return (kinds_ & kinds) != 0; }
 
   size_t Bytes() const;
 
@@ -44,6 +50,9 @@ class Level {
   Notes notes_;
   Box bounds_;
   Locator locator_;
+  double hair_ = 1e-5 * bounds_.Diagonal() + 1e-12 * bounds_.Magnitude();
+  Kinds kinds_ = 0;
+  double walkable_area_ = 0;
 };
 
 }  // namespace skulk

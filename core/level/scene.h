@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/level/level.h"
+#include "core/level/temporary_barrier.h"
 
 namespace skulk {
 
@@ -25,7 +26,9 @@ struct FloorParts {
   uint32_t Largest() const { return std::ranges::max_element(areas) - areas.begin(); }
 };
 
-// A level with each of its switches set. It is cheap to make, and must not outlive the level.
+// A level with each of its switches set, and perhaps temporary barriers. Answers about points and
+// segments heed those; answers about the mesh's triangles, edges and areas do not. It is cheap to
+// make, and must not outlive the level.
 class Scene {
  public:
   // With every switch as the level starts.
@@ -37,9 +40,15 @@ class Scene {
 
   // This scene with some switches changed. An unknown key is an error.
   absl::StatusOr<Scene> With(const SwitchStates& changes) const;
+  // With every switch given, in order of key. Any other number of them changes nothing.
+  Scene WithAll(const std::vector<bool>& switches_on) const;
+  // The barriers must outlive the scene.
+  Scene WithTemporary(std::span<const TemporaryBarrier> temporary) const;
 
   const Level& level() const { return *level_; }
+  absl::StatusOr<size_t> IndexOf(const std::string& key) const;
   const std::vector<bool>& switches_on() const { return switches_on_; }
+  std::span<const TemporaryBarrier> temporary() const { return temporary_; }
 
   Kinds KindsOn(uint32_t triangle) const {
     return kinds_[level_->layout().triangle_piles[triangle]];
@@ -57,21 +66,28 @@ class Scene {
   bool IsOpen(Point point) const;
   // Whether the point is on the floor and touches nothing that blocks movement.
   bool IsClear(Point point) const;
-  // Nothing if walls cover the whole floor.
+  // Whether the point is inside a temporary barrier of one of the kinds, not just on it.
+  bool IsInTemporary(Point point, Kinds kinds) const;
+  // Nothing if walls cover the whole floor. Where temporary walls overlap others it may not be the
+  // nearest, or may be missed.
   std::optional<Point> NearestOpenPoint(Point point) const;
 
   // The outline of the walkable floor. A zero-width barrier is in it once for each side.
   std::vector<Segment> MovementBarriers() const;
+  // The part of that which comes within `distance` of `point`, whatever lies between.
+  std::vector<Segment> MovementBarriersNear(Point point, double distance) const;
   FloorParts FindParts() const;
   double OpenArea() const;
   double WalkableArea() const;
 
  private:
   void ResolvePiles();
+  void AddTemporaryOutlines(std::vector<Segment>& barriers) const;
 
   const Level* level_;
   std::vector<bool> switches_on_;
   std::vector<Kinds> kinds_;  // By pile.
+  std::span<const TemporaryBarrier> temporary_;
 };
 
 }  // namespace skulk

@@ -26,6 +26,10 @@ class Roadmap {
 
   double spacing() const { return spacing_; }
   const std::vector<Point>& nodes() const { return nodes_; }
+  int64_t Bytes() const {
+    return static_cast<int64_t>(nodes_.size() * (sizeof(Point) + sizeof(uint32_t)) +
+                                buckets_.size() * sizeof(buckets_[0]));
+  }
 
   // In a straight line, whatever is between.
   template <typename Visit>

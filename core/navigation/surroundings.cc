@@ -12,36 +12,34 @@ void Surroundings::Reset(std::span<const Scene* const> scenes, Point place, doub
   is_on_floor_ = scenes[0]->level().bounds().Contains(place);
   if (!is_on_floor_) return;
   const uint32_t triangle = scenes[0]->level().locator().Find(place).triangle;
+  const double distance = (reach + radius) * 1.001 + scenes[0]->level().Hair();
   for (const Scene* scene : scenes) {
     is_on_floor_ = scene->IsWalkable(triangle);
     if (!is_on_floor_) return;
-    triangles_ = {triangle};
-    many_triangles_.clear();
-    Gather(*scene, (reach + radius) * 1.001);
+    flood_.Restart(triangle);
+    Gather(*scene, distance);
+  }
+  for (const TemporaryBarrier& barrier : scenes[0]->temporary()) {
+    if (!barrier.Is(kStopsMovement) || !barrier.MayComeWithin({place, place}, distance)) continue;
+    is_on_floor_ &= !barrier.Surrounds(place);
+    std::ranges::copy(barrier.sides(), std::back_inserter(barriers_));
   }
 }
 
 // A barrier that lies wholly behind others need not be found: a move would meet those first.
 void Surroundings::Gather(const Scene& scene, double distance) {
   const Mesh& mesh = scene.level().mesh();
-  for (size_t i = 0; i < triangles_.size(); ++i) {
-    const uint32_t triangle = triangles_[i];
+  for (size_t i = 0; i < flood_.size(); ++i) {
+    const uint32_t triangle = flood_[i];
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
       if (SquaredDistance(mesh.Edge(edge), place_) > distance * distance) continue;
       if (scene.StopsMovement(edge)) {
         barriers_.push_back(mesh.Edge(edge));
-      } else if (IsNew(mesh.Beyond(edge))) {
-        triangles_.push_back(mesh.Beyond(edge));
+      } else {
+        flood_.Reach(mesh.Beyond(edge));
       }
     }
   }
-}
-
-bool Surroundings::IsNew(uint32_t triangle) {
-  constexpr size_t kFew = 32;
-  if (triangles_.size() < kFew) return std::ranges::count(triangles_, triangle) == 0;
-  if (many_triangles_.empty()) many_triangles_.insert(triangles_.begin(), triangles_.end());
-  return many_triangles_.insert(triangle).second;
 }
 
 bool Surroundings::AllowsMoveTo(Point target) const {

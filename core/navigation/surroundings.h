@@ -1,11 +1,10 @@
 // Which straight moves a body may make from one place.
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include <span>
 #include <vector>
 
+#include "core/geometry/flood.h"
 #include "core/level/scene.h"
 
 namespace skulk {
@@ -19,17 +18,17 @@ class Surroundings {
   // Whether the move keeps farther than the radius from all that blocks movement. The move to the
   // place itself says whether the body fits there.
   bool AllowsMoveTo(Point target) const;
+  // Whether every move within the reach is legal.
+  bool IsFree() const { return is_on_floor_ && barriers_.empty(); }
 
  private:
   void Gather(const Scene& scene, double distance);
-  bool IsNew(uint32_t triangle);
 
   Point place_;
   double radius_ = 0;
   bool is_on_floor_ = false;
   std::vector<Segment> barriers_;
-  std::vector<uint32_t> triangles_;
-  absl::flat_hash_set<uint32_t> many_triangles_;  // The same, once there are too many to scan.
+  Flood flood_;
 };
 
 }  // namespace skulk

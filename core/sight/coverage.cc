@@ -18,30 +18,6 @@ using Kind = BoundaryPiece::Kind;
 // Between the outlines of the views at one step.
 constexpr int64_t kMaxCrossings = 4'000'000;
 
-Boundary FlattenedBoundary(const View& view, double tolerance) {
-  const double widest = 2 * std::acos(1 - tolerance);
-  Boundary flat;
-  for (const BoundaryPiece& piece : view.Boundary()) {
-    if (piece.kind != Kind::kArc) {
-      flat.push_back(piece);
-      continue;
-    }
-    const Point start = piece.ends.from - view.eye();
-    const double angle = std::abs(AngleBetween(start, piece.ends.to - view.eye()));
-    const int chords = static_cast<int>(std::ceil(angle / widest));
-    Point from = piece.ends.from;
-    for (int i = 1; i < chords; ++i) {
-      const double turned = angle * i / chords;
-      const Point to =
-          view.eye() + start * std::cos(turned) + Point{-start.y, start.x} * std::sin(turned);
-      flat.push_back({Kind::kArc, {from, to}});
-      from = to;
-    }
-    flat.push_back({Kind::kArc, {from, piece.ends.to}});
-  }
-  return flat;
-}
-
 std::vector<Polygon> LoopsOf(const Boundary& boundary) {
   std::vector<Polygon> loops;
   Ring ring;
@@ -193,7 +169,8 @@ std::vector<Polygon> WithoutSlivers(std::vector<Polygon> polygons, const Box& bo
 absl::StatusOr<Coverage> FindCoverage(Viewer& viewer, std::span<const Observer> observers,
                                       const CoverageOptions& options, const Context& context) {
   const bool is_lone = observers.size() == 1 && !options.with_shadows;
-  if (is_lone && observers[0].SeesAllRound() && observers[0].cone.range == kInfinity) {
+  if (is_lone && observers[0].SeesAllRound() && observers[0].cone.range == kInfinity &&
+      viewer.scene().temporary().empty()) {
     if (const auto outline = viewer.Outline(observers[0].position); !outline.empty()) {
       return Coverage{SignedArea(outline), {{Ring(outline.begin(), outline.end())}}};
     }

@@ -33,17 +33,14 @@ bool IsNear(const Box& box, Point point, double distance) {
 
 }  // namespace
 
-Exposure::Exposure(Viewer& viewer, std::span<const Observer> observers) {
-  outlines_.reserve(observers.size());
-  for (const Observer& observer : observers) {
-    Outline& outline = outlines_.emplace_back(Outline{View(viewer, observer)});
-    outline.edges = outline.view.Boundary();
-    std::ranges::transform(outline.edges, std::back_inserter(outline.boxes), BoxAround);
-  }
+Exposure::Outline::Outline(Viewer& viewer, const Observer& observer)
+    : view(viewer, observer), edges(view.Boundary()), boxes(edges.size()) {
+  std::ranges::transform(edges, boxes.begin(), BoxAround);
 }
 
 bool Exposure::Hides(Point point, double radius) const {
-  for (const auto& [view, edges, boxes] : outlines_) {
+  for (const auto& outline : outlines_) {
+    const auto& [view, edges, boxes] = *outline;
     if (view.Contains(point)) return false;
     for (size_t i = 0; radius > 0 && i < edges.size(); ++i) {
       if (IsNear(boxes[i], point, 2 * radius) &&
@@ -63,7 +60,8 @@ void Exposure::Patch::Reset(const Exposure& exposure, Point centre, double exten
   parts_.clear();
   edges_.clear();
   const double near = extent + radius + rounding_;
-  for (const auto& [view, edges, boxes] : exposure.outlines_) {
+  for (const auto& outline : exposure.outlines_) {
+    const auto& [view, edges, boxes] = *outline;
     const size_t first = edges_.size();
     for (size_t i = 0; i < edges.size(); ++i) {
       if (IsNear(boxes[i], centre, near) &&

@@ -1,6 +1,7 @@
 // How far points are from everything that a group of observers sees.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,18 @@ namespace skulk {
 // Once made, any number of threads may share it.
 class Exposure {
  public:
-  Exposure(Viewer& viewer, std::span<const Observer> observers);
+  struct Outline {
+    Outline(Viewer& viewer, const Observer& observer);
+
+    View view;
+    std::vector<BoundaryPiece> edges;
+    std::vector<Box> boxes;  // One around each edge.
+  };
+  using Outlines = std::vector<std::shared_ptr<const Outline>>;
+
+  explicit Exposure(Outlines outlines) : outlines_(std::move(outlines)) {}
+
+  const Outlines& outlines() const { return outlines_; }
 
   // Whether `point` is farther than `radius` from everything seen: exact for a radius of 0.
   bool Hides(Point point, double radius) const;
@@ -43,13 +55,7 @@ class Exposure {
   };
 
  private:
-  struct Outline {
-    View view;
-    std::vector<BoundaryPiece> edges;
-    std::vector<Box> boxes;  // One around each edge.
-  };
-
-  std::vector<Outline> outlines_;
+  Outlines outlines_;
 };
 
 }  // namespace skulk

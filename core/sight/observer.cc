@@ -15,14 +15,16 @@ absl::Status Validate(const Cone& cone) {
   return cone.range == kInfinity ? absl::OkStatus() : CheckPositive("range", cone.range);
 }
 
-absl::StatusOr<Point> PlaceObserver(const Scene& scene, Point position) {
+absl::StatusOr<Point> PlaceObserver(const Scene& scene, Point position, double nudge) {
   if (scene.IsOpen(position)) return position;
   const std::optional<Point> nearest = scene.NearestOpenPoint(position);
   if (!nearest) {
     return InvalidArgument("{} is inside a wall, as is the whole floor; switch a barrier off",
                            ToString(position));
   }
-  if (Distance(*nearest, position) <= 1e-9 * scene.level().bounds().Diagonal()) return *nearest;
+  if (Distance(*nearest, position) <= std::max(nudge, 1e-9 * scene.level().bounds().Diagonal())) {
+    return *nearest;
+  }
   return InvalidArgument("{} is inside a wall or off the floor; the nearest open point is {}",
                          ToString(position), ToString(*nearest));
 }

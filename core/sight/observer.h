@@ -16,7 +16,8 @@ struct Observer {
   Point position;
   double heading = 0;  // Degrees from +x towards +y.
   Cone cone;
-  Point velocity;  // Units a second, as it arrives here.
+  Point velocity;   // Units a second, as it arrives here.
+  double pace = 0;  // Its usual speed; zero if that is not known.
 
   bool SeesAllRound() const { return cone.field_of_view >= 360; }
   // The cone's edges, as directions from the origin.
@@ -28,7 +29,7 @@ struct Observer {
 absl::Status Validate(const Cone& cone);
 
 // Where an observer given at `position` stands: there, or a hair away if rounding put it into a
-// wall. Deeper in a wall is an error that names the nearest open point.
-absl::StatusOr<Point> PlaceObserver(const Scene& scene, Point position);
+// wall, or up to `nudge` away. Deeper in a wall is an error that names the nearest open point.
+absl::StatusOr<Point> PlaceObserver(const Scene& scene, Point position, double nudge = 0);
 
 }  // namespace skulk

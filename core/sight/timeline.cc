@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/status.h"
+#include "core/sight/pace.h"
 
 namespace skulk {
 namespace {
@@ -59,7 +60,7 @@ class Walk {
     }
     const std::vector<double>& given = patrol_->headings;
     const double heading = given.empty() ? arrival_ : given[std::min(leg_, given.size() - 1)];
-    return {position, heading, patrol_->cone, VelocityAt(position, step)};
+    return {position, heading, patrol_->cone};
   }
 
  private:
@@ -81,13 +82,6 @@ class Walk {
 
   // Leg i ends at point i.
   double LengthOfLeg(size_t leg) const { return Distance(points_[leg - 1], points_[leg]); }
-
-  // A recording's pace jitters from step to step, so a trace has its mean pace so far.
-  Point VelocityAt(Point position, int step) {
-    if (std::exchange(last_position_, position) == position || step == 0) return {};
-    const double stride = patrol_->speed ? step_length_ : leg_end_ / ++steps_moved_;
-    return DirectionOf(arrival_) * (stride / step_seconds_);
-  }
 
   void FaceDeparture() {
     const auto next = std::ranges::find_if(points_, [&](Point p) { return p != points_[0]; });
@@ -118,8 +112,6 @@ class Walk {
   double leg_start_ = 0;
   double leg_end_ = 0;
   double arrival_ = 0;
-  Point last_position_;
-  int steps_moved_ = 0;
 };
 
 absl::StatusOr<std::vector<Walk>> WalksOf(const Level& level, const Scenario& scenario) {
@@ -155,6 +147,7 @@ absl::StatusOr<Timeline> Timeline::Plan(const Level& level, const Scenario& scen
   SKULK_RETURN_IF_ERROR(timeline.PlanScenes(level, scenario, steps));
 
   timeline.observers_.reserve(steps * walks.size());
+  std::vector<Pace> paces(walks.size());
   for (int step = 0; step < steps; ++step) {
     if (step % 1024 == 0) SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     for (size_t i = 0; i < walks.size(); ++i) {
@@ -164,6 +157,12 @@ absl::StatusOr<Timeline> Timeline::Plan(const Level& level, const Scenario& scen
         return Within(fmt::format("patrols[{}].route: step {} at ", i, step), placed.status());
       }
       observer.position = *placed;
+      if (step > 0) {
+        const Point before = timeline.ObserversAt(step - 1)[i].position;
+        observer.velocity = (observer.position - before) / scenario.step_seconds;
+        paces[i].Add(observer.velocity, scenario.step_seconds);
+        observer.pace = paces[i].Speed();
+      }
       timeline.observers_.push_back(observer);
     }
   }
@@ -180,7 +179,7 @@ absl::Status Timeline::PlanScenes(const Level& level, const Scenario& scenario, 
     const SwitchEvent& event = scenario.events[i];
     const std::string field = fmt::format("events[{}].", i);
     SKULK_RETURN_IF_ERROR(Within(field, CheckNotNegative("time", event.time)));
-    SKULK_RETURN_IF_ERROR(Within(field + "key: ", scene->With({{event.key, event.on}}).status()));
+    SKULK_RETURN_IF_ERROR(Within(field + "key: ", scene->IndexOf(event.key).status()));
   }
   std::vector<SwitchEvent> events = scenario.events;
   std::ranges::stable_sort(events, {}, &SwitchEvent::time);

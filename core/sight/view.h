@@ -32,6 +32,11 @@ class View {
 
   Point eye() const { return eye_; }
   double range() const { return range_; }
+  std::span<const Sector> sectors() const { return sectors_; }
+
+  // Takes away what lies behind an edge that has the eye on its left; any other edge does nothing.
+  // Where it crosses a wall, the crossing is rounded.
+  void Occlude(const Segment& edge);
 
   // Exact; the boundary counts.
   bool Contains(Point point) const;
@@ -46,7 +51,11 @@ class View {
   std::vector<BoundaryPiece> BoundaryIgnoringRange() const { return BoundaryWithin(kInfinity); }
 
  private:
-  void KeepCone(const Observer& observer);
+  // Keeps the directions met on turning left from `right` to `left`.
+  void KeepArc(const Segment& right, const Segment& left);
+  void Occlude(const TemporaryBarrier& barrier, Stance stance);
+  // The edge must span the sector.
+  void Occlude(size_t index, const Segment& edge);
   void SplitAt(const Segment& direction);
   // The last sector to begin at or before a direction, going round from +x.
   size_t SectorAt(const Segment& direction) const;
@@ -57,6 +66,9 @@ class View {
   double range_;
   std::vector<Sector> sectors_;  // By the angle of their right rays.
 };
+
+// With each arc as chords that stray from it by at most `tolerance` of the range.
+std::vector<BoundaryPiece> FlattenedBoundary(const View& view, double tolerance);
 
 // The same answer as View::Contains, at the cost of one line instead of the whole view.
 bool Sees(Viewer& viewer, const Observer& observer, Point target);

@@ -22,7 +22,8 @@ struct Wedge {
 
 // Answers for one scene and one stance of the hiders. Seen means within the closed, regularised
 // visibility polygon: a line that grazes one corner sees past it, and none passes where two walls
-// touch. An eye on a wall sees into every open side; one inside a wall sees nothing.
+// touch. An eye on a wall sees into every open side; one inside a wall sees nothing. Temporary
+// barriers are left to View.
 //
 // It keeps its buffers between calls, so each thread needs its own. A span that it returns lasts
 // until the next call.
@@ -32,6 +33,7 @@ class Viewer {
 
   const SightMap& map() const { return map_; }
   const Scene& scene() const { return scene_; }
+  Stance stance() const { return stance_; }
 
   // The wedges in order around the eye, turning left. Those that pass `range` may end at any side
   // beyond it.

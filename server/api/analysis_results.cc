@@ -48,11 +48,11 @@ absl::StatusOr<Start> FindStart(const StoredAnalysis& analysis, v1::Strategy str
 }
 
 absl::StatusOr<Polyline> FindPath(const PreparedAnalysis& prepared, Strategy strategy, Start start,
-                                  const Context& context) {
+                                  const TableSource& tables, const Context& context) {
   const SightMap& map = prepared.level->sight;
   const AnalysisPlan& plan = prepared.plan;
   if (IsReactive(strategy))
-    return SimulatePath(map, plan, strategy, plan.grid.Centre(start.cell), context);
+    return SimulatePath(map, plan, strategy, plan.grid.Centre(start.cell), tables, context);
   SKULK_ASSIGN_OR_RETURN(const std::vector<Cell> cells,
                          FindBestPath(map, plan, start.cell, start.survival, context));
   Polyline path(cells.size());
@@ -118,7 +118,9 @@ absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request
   if (strategy != Strategy::kStandStill) {
     SKULK_RETURN_IF_ERROR(CheckMemory(bytes, backend.budgets));
     SKULK_RETURN_IF_ERROR(backend.pool.RunNow("path", bytes, context, [&](const Context& inner) {
-      SKULK_ASSIGN_OR_RETURN(path, FindPath(prepared, strategy, start, inner));
+      SKULK_ASSIGN_OR_RETURN(path,
+                             FindPath(prepared, strategy, start,
+                                      backend.workshop.TablesOf(prepared.level, inner), inner));
       return absl::OkStatus();
     }));
   }

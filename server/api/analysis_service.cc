@@ -127,7 +127,10 @@ class AnalysisService final : public v1::AnalysisService::Service {
                               const v1::DeleteAnalysisRequest* request,
                               v1::DeleteAnalysisResponse* /*response*/) override {
     return Handle([&]() -> absl::Status {
+      const absl::StatusOr<JobRecord> job = backend_.store.GetJob(request->id());
+      SKULK_RETURN_IF_ERROR(Within("id: ", job.status()));
       SKULK_RETURN_IF_ERROR(Within("id: ", backend_.store.DeleteJob(request->id())));
+      backend_.workshop.ForgetAnalysis(job->level_id, job->id);
       backend_.pool.Interrupt(request->id());
       Log(Severity::kInfo, "job_deleted", {{"job_id", request->id()}});
       return absl::OkStatus();

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "server/jobs/worker_pool.h"
+#include "server/jobs/workshop.h"
 #include "server/levels/level_library.h"
 #include "server/store/store.h"
 #include "server/telemetry/metrics.h"
@@ -11,8 +12,10 @@ namespace skulk {
 // What the services work with.
 struct Backend {
   Store& store;
+  Cache& cache;
   LevelLibrary& levels;
   WorkerPool& pool;
+  Workshop& workshop;
   Metrics& metrics;
   Budgets budgets;
 };

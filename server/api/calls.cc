@@ -16,23 +16,19 @@ constexpr const char* kTokenPrefix = "before:";
 
 Context ContextOf(grpc::ServerContext* call) {
   // Asking gRPC polls its sockets, which costs more than most of the work between two questions.
+  static constexpr std::chrono::milliseconds kInterval(10);
   struct Poll {
-    std::atomic<std::chrono::steady_clock::time_point> next = std::chrono::steady_clock::now();
+    std::atomic<std::chrono::steady_clock::time_point> next =
+        std::chrono::steady_clock::now() + kInterval;
     std::atomic<bool> cancelled = false;
   };
   return {.is_cancelled = [call, poll = std::make_shared<Poll>()] {
     if (const auto now = std::chrono::steady_clock::now(); now >= poll->next.load()) {
-      poll->next = now + std::chrono::milliseconds(10);
+      poll->next = now + kInterval;
       if (call->IsCancelled()) poll->cancelled = true;
     }
     return poll->cancelled.load();
   }};
-}
-
-absl::Status CheckLength(std::string_view field, const std::string& text) {
-  if (std::ssize(text) <= kMaxNameBytes) return absl::OkStatus();
-  return InvalidArgument("{}: {} is {} bytes long; the limit is {}", field, Quoted(text),
-                         text.size(), kMaxNameBytes);
 }
 
 absl::StatusOr<Labels> CheckedLabels(

@@ -36,7 +36,6 @@ absl::Status SendChunks(const absl::StatusOr<std::string>& bytes,
   return Delivered(WriteChunks<Response>(*bytes, *writer));
 }
 
-absl::Status CheckLength(std::string_view field, const std::string& text);
 absl::StatusOr<Labels> CheckedLabels(const google::protobuf::Map<std::string, std::string>& labels);
 
 void ToProto(absl::Time time, google::protobuf::Timestamp* out);

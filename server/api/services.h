@@ -6,11 +6,13 @@
 #include <memory>
 
 #include "server/api/backend.h"
+#include "server/api/tick_streams.h"
 
 namespace skulk {
 
 std::unique_ptr<grpc::Service> MakeLevelService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeVisibilityService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeAnalysisService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeMatchService(const Backend& backend, TickStreams& streams);
 
 }  // namespace skulk

@@ -46,12 +46,17 @@ absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
     }
     out.strategies.push_back(FromProto(static_cast<v1::Strategy>(strategy)));
   }
-  const v1::CenteringWeights& weights = spec.centering();
-  if (weights.has_nearest_edge()) out.centering.nearest_edge = weights.nearest_edge();
-  if (weights.has_farthest_edge()) out.centering.farthest_edge = weights.farthest_edge();
-  if (weights.has_nearest_vertex()) out.centering.nearest_vertex = weights.nearest_vertex();
+  out.centering = FromProto(spec.centering());
   SKULK_ASSIGN_OR_RETURN(out.starts, FilterOf(spec.starts()));
   return out;
+}
+
+CenteringWeights FromProto(const v1::CenteringWeights& given) {
+  CenteringWeights weights;
+  if (given.has_nearest_edge()) weights.nearest_edge = given.nearest_edge();
+  if (given.has_farthest_edge()) weights.farthest_edge = given.farthest_edge();
+  if (given.has_nearest_vertex()) weights.nearest_vertex = given.nearest_vertex();
+  return weights;
 }
 
 Grid FromProto(const v1::Grid& grid) {

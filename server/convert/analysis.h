@@ -15,6 +15,7 @@ namespace skulk {
 absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec);
 // It must be a known one.
 inline Strategy FromProto(v1::Strategy strategy) { return static_cast<Strategy>(strategy - 1); }
+CenteringWeights FromProto(const v1::CenteringWeights& given);
 Grid FromProto(const v1::Grid& grid);
 
 // Everything but the ids and the lists of steps.

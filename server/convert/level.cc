@@ -12,12 +12,8 @@ static_assert(static_cast<int>(BarrierKind::kLowCover) + 1 == v1::BARRIER_KIND_L
 static_assert(static_cast<int>(NoteCode::kInsideWall) + 1 == v1::NOTE_CODE_INSIDE_WALL);
 
 absl::StatusOr<Barrier> FromProto(const v1::Barrier& barrier) {
-  if (!v1::BarrierKind_IsValid(barrier.kind())) {
-    return UnknownValue("kind", barrier.kind());
-  }
-  Barrier out{.kind = static_cast<BarrierKind>(std::max(barrier.kind() - 1, 0)),
-              .switch_key = barrier.switch_key(),
-              .starts_off = barrier.starts_off()};
+  SKULK_ASSIGN_OR_RETURN(const BarrierKind kind, skulk::FromProto(barrier.kind()));
+  Barrier out{.kind = kind, .switch_key = barrier.switch_key(), .starts_off = barrier.starts_off()};
   if (barrier.has_polygon()) {
     out.shape = skulk::FromProto(barrier.polygon());
   } else if (barrier.has_line()) {
@@ -43,6 +39,11 @@ void ToProto(std::span<const Note> notes, Repeated<v1::Note>* out) {
 }
 
 }  // namespace
+
+absl::StatusOr<BarrierKind> FromProto(v1::BarrierKind kind) {
+  if (!v1::BarrierKind_IsValid(kind)) return UnknownValue("kind", kind);
+  return static_cast<BarrierKind>(std::max(kind - 1, 0));
+}
 
 absl::StatusOr<LevelDefinition> FromProto(const v1::LevelDefinition& definition) {
   // Each has a vertex at least.

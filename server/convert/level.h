@@ -10,6 +10,7 @@
 namespace skulk {
 
 // An error's message begins with the field at fault.
+absl::StatusOr<BarrierKind> FromProto(v1::BarrierKind kind);
 absl::StatusOr<LevelDefinition> FromProto(const v1::LevelDefinition& definition);
 void ToProto(const LevelDefinition& definition, v1::LevelDefinition* out);
 

@@ -5,16 +5,13 @@
 #include "server/convert/enums.h"
 
 namespace skulk {
-namespace {
 
-Cone ConeOf(const v1::Cone& given) {
+Cone FromProto(const v1::Cone& given) {
   Cone cone;
   if (given.has_field_of_view()) cone.field_of_view = given.field_of_view();
   if (given.has_range()) cone.range = given.range();
   return cone;
 }
-
-}  // namespace
 
 absl::StatusOr<Stance> FromProto(v1::Stance stance) {
   if (!v1::Stance_IsValid(stance)) {
@@ -26,7 +23,7 @@ absl::StatusOr<Stance> FromProto(v1::Stance stance) {
 absl::StatusOr<Observer> FromProto(const v1::Observer& observer) {
   if (!observer.has_position()) return InvalidArgument("position: give one");
   const Observer out = {FromProto(observer.position()), observer.heading(),
-                        ConeOf(observer.cone())};
+                        FromProto(observer.cone())};
   SKULK_RETURN_IF_ERROR(CheckPoint("position", out.position));
   SKULK_RETURN_IF_ERROR(CheckFinite("heading", out.heading));
   SKULK_RETURN_IF_ERROR(Within("cone.", Validate(out.cone)));
@@ -45,7 +42,7 @@ Scenario FromProto(const v1::Scenario& scenario) {
     }
     if (given.has_speed()) patrol.speed = given.speed();
     patrol.headings.assign(given.headings().begin(), given.headings().end());
-    patrol.cone = ConeOf(given.cone());
+    patrol.cone = FromProto(given.cone());
   }
   for (const v1::SwitchEvent& event : scenario.events()) {
     out.events.push_back({event.time(), event.key(), event.on()});

@@ -9,6 +9,7 @@
 
 namespace skulk {
 
+Cone FromProto(const v1::Cone& given);
 absl::StatusOr<Stance> FromProto(v1::Stance stance);
 absl::StatusOr<Observer> FromProto(const v1::Observer& observer);
 Scenario FromProto(const v1::Scenario& scenario);

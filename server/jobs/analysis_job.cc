@@ -72,11 +72,10 @@ absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, Store& store, con
   return Prepare(levels, job.level_id, spec, Budgets::Unlimited(), context);
 }
 
-absl::StatusOr<JobOutput> RunAnalysisJob(LevelLibrary& levels, Store& store, const JobRecord& job,
-                                         const Context& context) {
-  SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared, Prepare(levels, store, job, context));
+absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAnalysis& prepared,
+                                         const TableSource& tables, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(const AnalysisResult result,
-                         RunAnalysis(prepared.level->sight, prepared.plan, context));
+                         RunAnalysis(prepared.level->sight, prepared.plan, tables, context));
   v1::AnalysisResult summary = SummaryOf(prepared.plan, result);
   summary.set_analysis_id(job.id);
   summary.set_level_id(job.level_id);
@@ -89,14 +88,17 @@ absl::StatusOr<JobOutput> RunAnalysisJob(LevelLibrary& levels, Store& store, con
   return output;
 }
 
+absl::StatusOr<JobRecord> SucceededJob(Store& store, const std::string& id) {
+  SKULK_ASSIGN_OR_RETURN(JobRecord job, store.GetJob(id));
+  if (job.state == JobState::kSucceeded) return job;
+  return FailedPrecondition("the analysis has no result, for its state is {}; {}",
+                            NameOf(job.state),
+                            HasEnded(job.state) ? "create it again" : "watch it until it ends");
+}
+
 absl::StatusOr<StoredAnalysis> StoredAnalysis::Open(Store& store, const std::string& id) {
-  absl::StatusOr<JobRecord> job = store.GetJob(id);
+  absl::StatusOr<JobRecord> job = SucceededJob(store, id);
   SKULK_RETURN_IF_ERROR(Within("id: ", job.status()));
-  if (job->state != JobState::kSucceeded) {
-    return FailedPrecondition("id: the analysis has no result, for its state is {}; {}",
-                              NameOf(job->state),
-                              HasEnded(job->state) ? "create it again" : "watch it until it ends");
-  }
   SKULK_ASSIGN_OR_RETURN(auto summary, ParseStored<v1::AnalysisResult>(job->summary));
   return StoredAnalysis(store, *std::move(job), std::move(summary));
 }

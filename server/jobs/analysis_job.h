@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/analysis/plan.h"
+#include "core/hiding/table_shelf.h"
 #include "server/levels/level_library.h"
 #include "server/store/store.h"
 #include "skulk/v1/analysis.pb.h"
@@ -28,8 +29,11 @@ absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, Store& store, const JobRecord& job,
                                          const Context& context);
 
-absl::StatusOr<JobOutput> RunAnalysisJob(LevelLibrary& levels, Store& store, const JobRecord& job,
-                                         const Context& context);
+absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAnalysis& prepared,
+                                         const TableSource& tables, const Context& context);
+
+// An error unless it has succeeded.
+absl::StatusOr<JobRecord> SucceededJob(Store& store, const std::string& id);
 
 // The results of an analysis that has succeeded, read from the store a part at a time.
 class StoredAnalysis {

@@ -1,19 +1,15 @@
 #include "server/jobs/worker_pool.h"
 
 #include <absl/time/clock.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "core/base/status.h"
+#include "server/jobs/priority.h"
 #include "server/telemetry/log.h"
 
 namespace skulk {
 namespace {
 
 using namespace std::chrono_literals;
-
-// Linux keeps a priority for each thread, and the threads that this one starts inherit it.
-void YieldToQueries() { setpriority(PRIO_PROCESS, gettid(), 10); }
 
 double SecondsSince(absl::Time start) { return absl::ToDoubleSeconds(absl::Now() - start); }
 
@@ -92,7 +88,7 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
     status = CatchExceptions([&] {
       absl::Status result;
       std::thread([&] {
-        if (options_.yields_to_queries) YieldToQueries();
+        if (options_.yields_to_queries) LowerPriority(Priority::kJob);
         result = CatchExceptions([&] { return work(inner); });
       }).join();
       return result;
@@ -106,7 +102,7 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
 }
 
 void WorkerPool::Work() {
-  if (options_.yields_to_queries) YieldToQueries();
+  if (options_.yields_to_queries) LowerPriority(Priority::kJob);
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     const std::optional<JobRecord> job = Claim();

@@ -40,6 +40,7 @@ class WorkerPool {
   // Interrupts the running jobs and queues them again, with no crash counted.
   void Stop();
   bool IsStopping() const { return stopping_; }
+  bool yields_to_queries() const { return options_.yields_to_queries; }
 
   // To be called after any change to the store's jobs.
   void Notify();

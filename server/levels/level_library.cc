@@ -7,6 +7,15 @@
 #include "server/telemetry/log.h"
 
 namespace skulk {
+namespace {
+
+absl::StatusOr<SharedLevel> Compile(const std::string& id, LevelDefinition definition,
+                                    const Budgets& budgets, const Context& context) {
+  SKULK_ASSIGN_OR_RETURN(auto level, Level::Compile(std::move(definition), budgets, context));
+  return std::make_shared<const CompiledLevel>(id, std::move(level));
+}
+
+}  // namespace
 
 absl::StatusOr<LevelLibrary::Submission> LevelLibrary::Submit(const v1::LevelDefinition& given,
                                                               const std::string& name,
@@ -24,8 +33,8 @@ absl::StatusOr<LevelLibrary::Submission> LevelLibrary::Submit(const v1::LevelDef
   absl::StatusOr<SharedLevel> compiled;
   // A query for this very id may be finding the store empty just now.
   do {
-    compiled =
-        cache_.Get(id, [&] { return Level::Compile(*std::move(definition), budgets_, context); });
+    compiled = cache_.Get<CompiledLevel>(
+        id, [&] { return Compile(id, *std::move(definition), budgets_, context); });
   } while (absl::IsNotFound(compiled.status()));
   SKULK_RETURN_IF_ERROR(Within("definition.", compiled.status()));
 
@@ -46,11 +55,11 @@ absl::StatusOr<LevelLibrary::Submission> LevelLibrary::Submit(const v1::LevelDef
 }
 
 absl::StatusOr<SharedLevel> LevelLibrary::Open(const std::string& id, const Context& context) {
-  return cache_.Get(id, [&]() -> absl::StatusOr<std::unique_ptr<const Level>> {
+  return cache_.Get<CompiledLevel>(id, [&]() -> absl::StatusOr<SharedLevel> {
     SKULK_ASSIGN_OR_RETURN(const auto stored,
                            ParseStored<v1::LevelDefinition>(Unpack(store_.GetLevelDefinition(id))));
     SKULK_ASSIGN_OR_RETURN(LevelDefinition definition, FromProto(stored));
-    return Level::Compile(std::move(definition), Budgets::Unlimited(), context);
+    return Compile(id, std::move(definition), Budgets::Unlimited(), context);
   });
 }
 

@@ -3,16 +3,33 @@
 
 #include "core/base/context.h"
 #include "core/base/limits.h"
-#include "server/levels/level_cache.h"
+#include "core/level/level.h"
+#include "core/sight/sight_map.h"
+#include "server/levels/cache.h"
 #include "server/store/store.h"
 #include "skulk/v1/level.pb.h"
 
 namespace skulk {
 
+struct CompiledLevel {
+  static constexpr CacheKind kCacheKind = CacheKind::kLevel;
+
+  CompiledLevel(std::string level_id, std::unique_ptr<const Level> compiled)
+      : id(std::move(level_id)), level(std::move(compiled)), sight(*level) {}
+
+  int64_t Bytes() const { return static_cast<int64_t>(level->Bytes() + sight.Bytes()); }
+
+  std::string id;
+  std::unique_ptr<const Level> level;
+  SightMap sight;
+};
+
+using SharedLevel = std::shared_ptr<const CompiledLevel>;
+
 class LevelLibrary {
  public:
-  LevelLibrary(Store& store, Metrics& metrics, const Budgets& budgets, int64_t cache_bytes)
-      : store_(store), budgets_(budgets), cache_(cache_bytes, metrics) {}
+  LevelLibrary(Store& store, Cache& cache, const Budgets& budgets)
+      : store_(store), budgets_(budgets), cache_(cache) {}
 
   struct Submission {
     std::string id;
@@ -30,7 +47,7 @@ class LevelLibrary {
  private:
   Store& store_;
   Budgets budgets_;
-  LevelCache cache_;
+  Cache& cache_;
 };
 
 }  // namespace skulk

@@ -13,8 +13,9 @@ namespace {
 using Buckets = prometheus::Histogram::BucketBoundaries;
 
 const Buckets& RpcBuckets() {
-  static const Buckets buckets = {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025,
-                                  0.05,   0.1,     0.25,   0.5,   1,      2.5,   10,   60};
+  static const Buckets buckets = {0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025,
+                                  0.005,   0.01,   0.025,   0.05,   0.1,   0.25,
+                                  0.5,     1,      2.5,     10,     60};
   return buckets;
 }
 
@@ -56,14 +57,33 @@ Metrics::Metrics(Store& store)
       busy_workers_(Gauge(registry_, "skulk_workers_busy", "Jobs that run now.")),
       reserved_bytes_(Gauge(registry_, "skulk_job_memory_reserved_bytes",
                             "Memory set aside for running work.")),
-      cache_hits_(CounterFamily(registry_, "skulk_level_cache_hits_total",
-                                "Lookups that needed no compilation of their own.")
-                      .Add({})),
-      cache_misses_(CounterFamily(registry_, "skulk_level_cache_misses_total",
-                                  "Lookups of a level that was not in the cache.")
-                        .Add({})),
-      cache_levels_(Gauge(registry_, "skulk_level_cache_levels", "Compiled levels held.")),
-      cache_bytes_(Gauge(registry_, "skulk_level_cache_bytes", "Memory of the compiled levels.")) {
+      skipped_ticks_(CounterFamily(registry_, "skulk_ticks_skipped_total",
+                                   "Ticks that a newer one on their stream superseded.")
+                         .Add({})),
+      tick_streams_(Gauge(registry_, "skulk_tick_streams", "Streams of ticks that are open.")) {
+  const auto counter = [&](const char* name, const char* help, const Labels& labels) {
+    return &CounterFamily(registry_, name, help).Add(labels);
+  };
+  for (const char* kind : {"level", "table", "playbook"}) {
+    const Labels labels = {{"kind", kind}};
+    caches_.push_back(
+        {counter("skulk_cache_hits_total", "Lookups that had nothing of their own to make.",
+                 labels),
+         counter("skulk_cache_misses_total", "Lookups of what was not in the cache.", labels),
+         &Gauge(registry_, "skulk_cache_entries", "What the cache holds.", labels),
+         &Gauge(registry_, "skulk_cache_bytes", "Memory of what the cache holds.", labels)});
+  }
+  for (const char* transport : {"unary", "stream"}) {
+    const Labels labels = {{"transport", transport}};
+    ticks_.push_back({&HistogramFamily(registry_, "skulk_tick_duration_seconds",
+                                       "Time from the arrival of a tick to its answer.")
+                           .Add(labels, RpcBuckets()),
+                      counter("skulk_ticks_failed_total", "Ticks that got an error.", labels)});
+  }
+  for (const char* status : {"hidden", "moving", "will_be_seen", "seen", "invalid"}) {
+    moves_.push_back(
+        counter("skulk_npc_moves_total", "NPCs answered, by status.", {{"status", status}}));
+  }
   Gauge(registry_, "skulk_build_info", "Always 1.",
         {{"version", SKULK_VERSION}, {"engine_version", std::string(EngineVersion())}})
       .Set(1);
@@ -100,11 +120,25 @@ void Metrics::SetWorkers(int total, int busy, int64_t reserved_bytes) {
   reserved_bytes_.Set(static_cast<double>(reserved_bytes));
 }
 
-void Metrics::RecordCacheLookup(bool hit) { (hit ? cache_hits_ : cache_misses_).Increment(); }
+void Metrics::RecordCacheLookup(CacheKind kind, bool hit) {
+  const CacheSeries& series = caches_[static_cast<int>(kind)];
+  (hit ? series.hits : series.misses)->Increment();
+}
 
-void Metrics::SetCacheSize(int64_t levels, int64_t bytes) {
-  cache_levels_.Set(static_cast<double>(levels));
-  cache_bytes_.Set(static_cast<double>(bytes));
+void Metrics::ChangeCacheSize(CacheKind kind, int entries, int64_t bytes) {
+  const CacheSeries& series = caches_[static_cast<int>(kind)];
+  series.entries->Increment(entries);
+  series.bytes->Increment(static_cast<double>(bytes));
+}
+
+void Metrics::RecordTick(TickTransport transport, bool was_answered, double seconds) {
+  const TickSeries& series = ticks_[static_cast<int>(transport)];
+  series.seconds->Observe(seconds);
+  if (!was_answered) series.failures->Increment();
+}
+
+void Metrics::RecordMoves(const MovesByStatus& counts) {
+  for (size_t i = 0; i < counts.size(); ++i) moves_[i]->Increment(counts[i]);
 }
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {

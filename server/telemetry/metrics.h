@@ -8,11 +8,15 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
+#include <array>
 #include <string>
 
 #include "server/store/store.h"
 
 namespace skulk {
+
+enum class CacheKind { kLevel, kTable, kPlaybook };
+enum class TickTransport { kUnary, kStream };
 
 // Label values come from short fixed lists; ids belong in the logs.
 class Metrics final : public prometheus::Collectable {
@@ -26,13 +30,32 @@ class Metrics final : public prometheus::Collectable {
   void RecordJobRun(const std::string& kind, double seconds);
   void RecordJobEnd(const std::string& kind, JobState state);
   void SetWorkers(int total, int busy, int64_t reserved_bytes);
-  void RecordCacheLookup(bool hit);
-  void SetCacheSize(int64_t levels, int64_t bytes);
+  void RecordCacheLookup(CacheKind kind, bool hit);
+  void ChangeCacheSize(CacheKind kind, int entries, int64_t bytes);
+
+  void RecordTick(TickTransport transport, bool was_answered, double seconds);
+  void RecordSkippedTicks(uint32_t count) { skipped_ticks_.Increment(count); }
+  void ChangeTickStreams(int change) { tick_streams_.Increment(change); }
+  // In the order of NpcStatus.
+  using MovesByStatus = std::array<int, 5>;
+  void RecordMoves(const MovesByStatus& counts);
 
   // Reads the queue's figures from the store as it goes.
   std::vector<prometheus::MetricFamily> Collect() const override;
 
  private:
+  // Those of a tick are looked up once, for that takes longer than most of what a tick does.
+  struct CacheSeries {
+    prometheus::Counter* hits;
+    prometheus::Counter* misses;
+    prometheus::Gauge* entries;
+    prometheus::Gauge* bytes;
+  };
+  struct TickSeries {
+    prometheus::Histogram* seconds;
+    prometheus::Counter* failures;
+  };
+
   Store& store_;
   prometheus::Registry registry_;
   prometheus::Family<prometheus::Counter>& rpcs_;
@@ -45,10 +68,11 @@ class Metrics final : public prometheus::Collectable {
   prometheus::Gauge& workers_;
   prometheus::Gauge& busy_workers_;
   prometheus::Gauge& reserved_bytes_;
-  prometheus::Counter& cache_hits_;
-  prometheus::Counter& cache_misses_;
-  prometheus::Gauge& cache_levels_;
-  prometheus::Gauge& cache_bytes_;
+  prometheus::Counter& skipped_ticks_;
+  prometheus::Gauge& tick_streams_;
+  std::vector<CacheSeries> caches_;
+  std::vector<TickSeries> ticks_;
+  std::vector<prometheus::Counter*> moves_;
 };
 
 // "queued", "running", "succeeded", "failed" or "cancelled".

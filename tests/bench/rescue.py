@@ -11,7 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from programs import PROGRAMS, run
+from plots import plot_shares
+from programs import PROGRAMS, run, skulk
 
 Point = tuple[float, float]
 
@@ -27,10 +28,6 @@ SPEEDS = [0.8, 1.25]
 SEEDS = range(2)
 STEPS_IN_PATROL = 100
 STRATEGIES = ["lookahead", "simple_greedy", "max_shadow", "shadow_centering", "hybrid"]
-
-
-def skulk(*arguments: object) -> Any:
-    return json.loads(run(PROGRAMS / "skulk", *arguments, "--json").stdout)
 
 
 def pair(point: Point) -> str:
@@ -121,6 +118,7 @@ def shares_in(arguments: list[object], step: float, speed: float) -> list[float]
 def measure_rescue(corpus: Path) -> None:
     print("Mean rescue share on seeded patrols")
     print(f"  {'':<18}{'runs':>5}" + "".join(f"{name:>18}" for name in STRATEGIES))
+    by_setting = {}
     for name, (arrange, target) in SETTINGS.items():
         runs = []
         for level, step in STEPS.items():
@@ -136,3 +134,5 @@ def measure_rescue(corpus: Path) -> None:
         verdict = f"target {target:.0%} {'met' if means[0] >= target else 'MISSED'}"
         figures = "".join(f"{mean:18.0%}" for mean in means)
         print(f"  {name:<18}{len(counted):5}{figures}   {verdict}", flush=True)
+        by_setting[name] = dict(zip(STRATEGIES, means, strict=True))
+    plot_shares(by_setting)

@@ -14,8 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from numpy_sweep import Problem
+from plots import plot_curves
 from programs import PROGRAMS, run
 from rescue import measure_rescue
+from ticks import measure_ticks, measure_trials
 
 VISIBILITY_LEVELS = [
     "moving-ai/arena.map",
@@ -122,7 +124,7 @@ def measure_hiding(corpus: Path) -> None:
 
 
 def main() -> None:
-    suites = {"visibility": measure_visibility, "hiding": measure_hiding, "rescue": measure_rescue}
+    suites = {"visibility": measure_visibility, "hiding": measure_hiding, "ticks": measure_ticks, "trials": measure_trials, "rescue": measure_rescue, "curves": plot_curves}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=suites)
     only = parser.parse_args().only

@@ -4,12 +4,13 @@
 
 namespace skulk::reference {
 
-Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps) {
+Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps, double step_seconds) {
   LevelMaker maker(seed);
   auto level = maker.Compiled(seed % 5 == 0 ? LevelMaker::Contents::kSolidWalls
                                             : LevelMaker::Contents::kEveryKind);
-  AnalysisSpec spec{.scenario = {.step_seconds = 1}, .cell_size = maker.unit() / cells_per_unit};
-  spec.speed = maker.unit() / cells_per_unit * maker.Pick(2, 7) / 2;
+  AnalysisSpec spec{.scenario = {.step_seconds = step_seconds},
+                    .cell_size = maker.unit() / cells_per_unit};
+  spec.speed = maker.unit() / cells_per_unit * maker.Pick(2, 7) / 2 / step_seconds;
   spec.body = {maker.Pick(0, 1) * maker.unit() * 0.0371 * maker.Pick(1, 20),
                static_cast<Stance>(maker.Pick(0, 1))};
   Scene shut(*level);
@@ -17,7 +18,7 @@ Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps) {
     shut = shut.With({{"b", true}}).value();
     for (int count = maker.Pick(0, 4); count > 0; --count) {
       spec.scenario.events.push_back(
-          {1.0 * maker.Pick(0, steps), count % 2 ? "a" : "b", maker.Pick(0, 1) == 0});
+          {step_seconds * maker.Pick(0, steps), count % 2 ? "a" : "b", maker.Pick(0, 1) == 0});
     }
   }
   for (int count = maker.Pick(1, 2); count > 0; --count) {

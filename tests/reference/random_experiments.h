@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
+#include "tests/reference/kept_tables.h"
 
 namespace skulk::reference {
 
@@ -9,7 +10,7 @@ struct Experiment {
   Experiment(std::unique_ptr<const Level> compiled, const AnalysisSpec& spec)
       : level(std::move(compiled)), map(*level), plan(PlanAnalysis(*level, spec, {}).value()) {}
 
-  AnalysisResult Run() const { return RunAnalysis(map, plan).value(); }
+  AnalysisResult Run() const { return RunAnalysis(map, plan, KeptTables(map)).value(); }
 
   std::unique_ptr<const Level> level;
   SightMap map;
@@ -17,6 +18,6 @@ struct Experiment {
 };
 
 // With cells of a lattice unit or a simple fraction of one, centres lie on rays and walls.
-Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps);
+Experiment RandomExperiment(uint32_t seed, int cells_per_unit, int steps, double step_seconds = 1);
 
 }  // namespace skulk::reference

@@ -1,5 +1,7 @@
 #include "tests/reference/random_levels.h"
 
+#include <array>
+
 namespace skulk::reference {
 
 LevelMaker::LevelMaker(uint32_t seed)
@@ -42,6 +44,15 @@ Polyline LevelMaker::Shape() {
   }
   if (Pick(0, 1) == 0) std::ranges::reverse(points);
   return points;
+}
+
+TemporaryBarrier LevelMaker::Temporary(BarrierKind kind) {
+  const int x = Pick(0, kSize - 2);
+  const int y = Pick(0, kSize - 2);
+  const std::array offsets = {Pick(1, 3), Pick(-1, 1), Pick(-1, 2), Pick(0, 3)};
+  const Polyline corners = {At(x, y), At(x + offsets[0], y + offsets[1]),
+                            At(x + offsets[2], y + offsets[3])};
+  return TemporaryBarrier::Of(corners, kind).value();
 }
 
 LevelDefinition LevelMaker::Definition(Contents contents) {

@@ -24,6 +24,9 @@ class LevelMaker {
   Point AnyPoint();
   Point OpenPoint(const Scene& scene, int fineness);
 
+  // A triangle or a line, on the lattice.
+  TemporaryBarrier Temporary(BarrierKind kind);
+
   // Switchable barriers have the keys "a" and "b", and both exist with kEveryKind.
   LevelDefinition Definition(Contents contents);
   std::unique_ptr<const Level> Compiled(Contents contents);

@@ -1,5 +1,7 @@
 #include "tests/reference/slow_sight.h"
 
+#include <array>
+
 #include "core/geometry/predicates.h"
 
 namespace skulk::reference {
@@ -16,12 +18,16 @@ struct TurnedLine {
     return turn != 0 ? turn > 0 : is_along == (hair > 0);
   }
 
+  bool StartsIn(std::span<const Segment> convex) const {
+    return std::ranges::all_of(convex, [&](const Segment& edge) {
+      const int side = Side(edge, line.from);
+      return side > 0 || (side == 0 && IsLeftOf(edge));
+    });
+  }
+
   bool StartsIn(const Mesh& mesh, uint32_t triangle) const {
-    for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
-      const int side = Side(mesh.Edge(edge), line.from);
-      if (side < 0 || (side == 0 && !IsLeftOf(mesh.Edge(edge)))) return false;
-    }
-    return true;
+    const uint32_t edge = 3 * triangle;
+    return StartsIn(std::array{mesh.Edge(edge), mesh.Edge(edge + 1), mesh.Edge(edge + 2)});
   }
 
   // From its left to its right, before the line ends.
@@ -39,7 +45,21 @@ struct TurnedLine {
   }
 };
 
+bool Stops(const TemporaryBarrier& barrier, Stance stance, const TurnedLine& turned) {
+  const bool is_cover = stance == Stance::kCrouching && barrier.Is(kLowCover);
+  if (!is_cover && !barrier.Is(kWall | kSightOnly)) return false;
+  if (turned.StartsIn(barrier.sides()) && !barrier.Is(kSightOnly)) {
+    return !is_cover || !barrier.Surrounds(turned.line.from);
+  }
+  return std::ranges::any_of(barrier.sides(), [&](const Segment& side) {
+    return turned.Crosses(side.Reversed()) || (barrier.Is(kSightOnly) && turned.Crosses(side));
+  });
+}
+
 bool IsFree(const Scene& scene, Stance stance, const TurnedLine& turned) {
+  for (const TemporaryBarrier& barrier : scene.temporary()) {
+    if (Stops(barrier, stance, turned)) return false;
+  }
   const Mesh& mesh = scene.level().mesh();
   bool starts_in_open = false;
   bool starts_in_cover = false;

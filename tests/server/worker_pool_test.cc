@@ -1,6 +1,6 @@
 #include "server/jobs/worker_pool.h"
 
-#include <sys/resource.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <set>
@@ -49,7 +49,7 @@ class WorkerPoolTest : public testing::Test {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
       const std::scoped_lock lock(mutex_);
       if (released_.contains(job.id))
-        return JobOutput{std::to_string(getpriority(PRIO_PROCESS, gettid()))};
+        return JobOutput{std::to_string(sched_getscheduler(gettid()))};
     }
   }
 
@@ -75,7 +75,7 @@ TEST_F(WorkerPoolTest, AdmitsJobsInOrderAsTheirMemoryFits) {
   Release("a");
   EXPECT_TRUE(Reaches("b", JobState::kRunning));
   EXPECT_TRUE(Reaches("c", JobState::kRunning));
-  EXPECT_GE(std::stoi(store->GetJob("a")->summary), 10);
+  EXPECT_EQ(std::stoi(store->GetJob("a")->summary), SCHED_IDLE);
 }
 
 TEST_F(WorkerPoolTest, AJobThatSawACrashRunsAlone) {

@@ -12,9 +12,10 @@ from pathlib import Path
 import grpc
 import pytest
 from skulk.v1 import analysis_pb2 as analysis
-from skulk.v1 import analysis_pb2_grpc, level_pb2_grpc, visibility_pb2_grpc
+from skulk.v1 import analysis_pb2_grpc, level_pb2_grpc, match_pb2_grpc, visibility_pb2_grpc
 from skulk.v1 import level_pb2 as level
 from skulk.v1.common_pb2 import Polyline
+from skulk.v1.visibility_pb2 import StreamViewsRequest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("SKULK_PROGRAMS", ROOT / "build" / "bin"))
@@ -109,6 +110,7 @@ class Daemon:
         self.channel = grpc.insecure_channel(self.address, options)
         self.levels = level_pb2_grpc.LevelServiceStub(self.channel)
         self.visibility = visibility_pb2_grpc.VisibilityServiceStub(self.channel)
+        self.matches = match_pb2_grpc.MatchServiceStub(self.channel)
         self.analyses = analysis_pb2_grpc.AnalysisServiceStub(self.channel)
 
     def stop(self, how=signal.SIGTERM):
@@ -133,6 +135,10 @@ class Daemon:
 
     def submit(self, definition=ROOM, **fields):
         return self.levels.SubmitLevel(level.SubmitLevelRequest(definition=definition, **fields))
+
+    def views(self, level_id, scenario):
+        request = StreamViewsRequest(level_id=level_id, scenario=scenario)
+        return [reply.view for reply in self.visibility.StreamViews(request)]
 
     def create(self, spec, level_id=None, **fields):
         level_id = level_id or self.submit().level.id

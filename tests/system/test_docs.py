@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 from harness import ENVIRONMENT, EXAMPLES, PROGRAMS, ROOT, skulk_json
 
@@ -16,7 +17,7 @@ def test_the_commands_run(tmp_path):
     (tmp_path / "build").symlink_to(PROGRAMS.parent)
     scripts = [
         s
-        for s in blocks("sh", "README.md", "docs/cli.md", "docs/strategies.md")
+        for s in blocks("sh", "README.md", "docs/cli.md", "docs/strategies.md", "docs/game-loop.md")
         if s.startswith("build/bin/skulk ")
     ]
     assert len(scripts) >= 2
@@ -30,3 +31,18 @@ def test_the_commands_run(tmp_path):
 def test_the_level_file_is_read(tmp_path):
     (tmp_path / "hall.json").write_text(blocks("jsonc", "docs/formats.md")[0])
     assert skulk_json("level", "get", tmp_path / "hall.json")["level"]["summary"]["openArea"] == 197
+
+
+def test_the_game_loop_keeps_its_thief_hidden(daemon):
+    level = skulk_json("level", "submit", EXAMPLES / "warehouse.json", "--server", daemon.address)
+    environment = {
+        "SKULK_SERVER": daemon.address,
+        "LEVEL_ID": level["level"]["id"],
+        "PYTHONPATH": ":".join(sys.path),
+    }
+    command = [sys.executable, "-c", *blocks("python", "docs/game-loop.md")]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.stdout.strip() in ("NPC_STATUS_HIDDEN", "NPC_STATUS_MOVING"), done.stderr
+    metrics = daemon.metrics()
+    assert metrics['skulk_npc_moves_total{status="moving"}'] > 10
+    assert metrics['skulk_npc_moves_total{status="seen"}'] == 0

@@ -86,11 +86,11 @@ def test_metrics_and_logs(start_daemon):
         "skulk_workers_busy": 1,
         'skulk_job_run_seconds_count{kind="analysis"}': 1,
         'skulk_jobs_total{kind="analysis",state="succeeded"}': 1,
-        "skulk_level_cache_misses_total": 1,
+        'skulk_cache_misses_total{kind="level"}': 1,
     }
     assert {key: metrics[key] for key in expected} == expected
     wait_for(lambda: daemon.metrics()['skulk_job_wait_seconds_count{kind="analysis"}'] == 2)
-    for key in "queue_oldest_age_seconds", "level_cache_hits_total", "level_cache_bytes":
+    for key in "queue_oldest_age_seconds", 'cache_hits_total{kind="level"}', 'cache_bytes{kind="level"}':
         assert metrics[f"skulk_{key}"] > 0
     assert not any("Invented" in key for key in metrics)
 

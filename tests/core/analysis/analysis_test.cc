@@ -155,7 +155,8 @@ TEST(Analysis, StopsWhenCancelled) {
   std::atomic<double> progress = 0;
   const Context context = {[&] { return progress >= 0.5; },
                            [&](double share) { progress = share; }};
-  EXPECT_TRUE(absl::IsCancelled(RunAnalysis(experiment.map, experiment.plan, context).status()));
+  EXPECT_TRUE(
+      absl::IsCancelled(RunAnalysis(experiment.map, experiment.plan, {}, context).status()));
   EXPECT_EQ(progress, 0.5);
 }
 

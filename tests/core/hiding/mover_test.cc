@@ -3,9 +3,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "core/analysis/simulation.h"
-#include "core/navigation/straight_walk.h"
+#include "core/hiding/lookout.h"
 #include "tests/reference/random_experiments.h"
-#include "tests/reference/random_levels.h"
 #include "tests/reference/slow_sight.h"
 #include "tests/support.h"
 
@@ -92,11 +91,14 @@ Move FirstMove(const Experiment& experiment, Strategy strategy, Point from,
                const CenteringWeights& weights = {}) {
   const AnalysisPlan& plan = experiment.plan;
   const Timeline& timeline = plan.timeline;
-  Forecaster forecaster(experiment.map, 1, 0, Stance::kStanding);
-  const Outlook::Step step = {timeline.SceneAt(0), timeline.SceneAt(1), timeline.ObserversAt(1),
-                              plan.body.stance};
-  const Outlook outlook = Outlook::Of(experiment.map, step, strategy, forecaster, {}).value();
-  return Mover(outlook, weights).Choose(strategy, {from, plan.body.radius, plan.reach});
+  TableShelf tables(reference::KeptTables(experiment.map));
+  Lookout lookout(
+      experiment.map,
+      {timeline.SceneAt(0), timeline.SceneAt(1), timeline.ObserversAt(1), timeline.step_seconds()},
+      tables);
+  const Outlook outlook =
+      lookout.OutlookFor({strategy, plan.speed, plan.body.radius, plan.body.stance}).value();
+  return Mover().Choose(outlook, strategy, {from, plan.body.radius, plan.reach}, weights);
 }
 
 TEST(Mover, GreedyMovesAreThoseOfTryingEveryPoint) {
@@ -119,26 +121,6 @@ TEST(Mover, GreedyMovesAreThoseOfTryingEveryPoint) {
     }
   }
   EXPECT_GT(threatened, 200);
-}
-
-TEST(StraightWalk, AgreesWithAScanOfEveryBarrier) {
-  int walks = 0;
-  for (uint32_t seed = 0; seed < 100; ++seed) {
-    reference::LevelMaker maker(seed);
-    const auto level = maker.Compiled(reference::LevelMaker::Contents::kEveryKind);
-    const Scene scene(*level);
-    const std::vector<Segment> barriers = scene.MovementBarriers();
-    for (int i = 0; i < 100; ++i) {
-      const Segment line = {maker.AnyPoint(), maker.AnyPoint()};
-      if (!scene.IsClear(line.from)) continue;
-      const bool is_free =
-          std::ranges::none_of(barriers, [&](const Segment& b) { return Touch(line, b); });
-      ASSERT_EQ(CanWalkStraight(scene, level->locator().Find(line.from).triangle, line), is_free)
-          << seed;
-      walks += is_free ? 1 : 0;
-    }
-  }
-  EXPECT_GT(walks, 1000);
 }
 
 // The guard sees only its own closet, so the shadow is the whole hall.
@@ -173,12 +155,13 @@ TEST(Mover, HybridCentresUntilItIsThreatened) {
 // Returns how many moves there were.
 int ExpectSafePathsThatMatchTheBatch(const Experiment& experiment, Strategy strategy, int every) {
   const std::vector<Point> starts = SomeStarts(experiment, every);
+  const TableSource tables = reference::KeptTables(experiment.map);
   const std::vector<Fate> fates =
-      Simulate(experiment.map, experiment.plan, strategy, starts).value();
+      Simulate(experiment.map, experiment.plan, strategy, starts, tables).value();
   int moves = 0;
   for (size_t i = 0; i < starts.size(); ++i) {
     const Polyline path =
-        SimulatePath(experiment.map, experiment.plan, strategy, starts[i]).value();
+        SimulatePath(experiment.map, experiment.plan, strategy, starts[i], tables).value();
     double walked = 0;
     for (int step = 1; step < std::ssize(path); ++step) {
       EXPECT_TRUE(Referee(experiment, step).IsSafe(path[step - 1], path[step]))
@@ -207,9 +190,8 @@ TEST(Simulation, LookaheadMakesOnlySafeMoves) {
   int moves = 0;
   for (uint32_t seed = 1; seed < 12; ++seed) {
     SCOPED_TRACE(seed);
-    Experiment experiment = RandomExperiment(seed, 1, 6);
-    // A fast hider has small tables, and each path builds its own.
-    experiment.plan.reach *= 4;
+    // A fast hider has small tables.
+    const Experiment experiment = RandomExperiment(seed, 1, 6, 0.25);
     moves += ExpectSafePathsThatMatchTheBatch(experiment, Strategy::kLookahead, 29);
   }
   EXPECT_GT(moves, 20);
@@ -237,8 +219,9 @@ TEST(Simulation, LookaheadNearsTheOptimumAtAnyThreadCount) {
 TEST(Simulation, LookaheadDoesNotKnowHowARouteGoesOn) {
   const auto path_until_fork = [](Point end) {
     const Experiment experiment = Chase({{2, 2}, {10, 2}, end});
-    Polyline path =
-        SimulatePath(experiment.map, experiment.plan, Strategy::kLookahead, {9, 9}).value();
+    Polyline path = SimulatePath(experiment.map, experiment.plan, Strategy::kLookahead, {9, 9},
+                                 reference::KeptTables(experiment.map))
+                        .value();
     EXPECT_GT(path.size(), 11);
     path.resize(11);
     return path;

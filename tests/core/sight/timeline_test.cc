@@ -44,9 +44,11 @@ TEST_F(TimelineTest, ATraceKeepsItsHeadingWhileItWaits) {
   EXPECT_THAT(Track(scenario, &Observer::heading), ElementsAre(90, 90, 90, 180, 180));
 }
 
-TEST_F(TimelineTest, VelocityComesFromThePastAlone) {
-  EXPECT_THAT(Track({{{Polyline{{0, 1}, {1, 1}, {1, 1}, {1, 4}}}}}, &Observer::velocity),
-              ElementsAre(Point{0, 0}, Point{5, 0}, Point{0, 0}, Point{0, 10}));
+TEST_F(TimelineTest, VelocityAndPaceComeFromThePastAlone) {
+  const Scenario scenario = {{{Polyline{{0, 1}, {1, 1}, {1, 1}, {1, 4}}}}};
+  EXPECT_THAT(Track(scenario, &Observer::velocity),
+              ElementsAre(Point{0, 0}, Point{5, 0}, Point{0, 0}, Point{0, 15}));
+  EXPECT_THAT(Track(scenario, &Observer::pace), ElementsAre(0, 5, 5, 10));
 }
 
 TEST_F(TimelineTest, GivenHeadingsReplaceTheDirectionOfArrival) {

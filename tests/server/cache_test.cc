@@ -1,25 +1,24 @@
-#include "server/levels/level_cache.h"
-
 #include <latch>
 #include <thread>
 
+#include "server/levels/level_library.h"
 #include "server/store/sqlite_store.h"
 #include "tests/support.h"
 
 namespace skulk {
 namespace {
 
-using Compilation = absl::StatusOr<std::unique_ptr<const Level>>;
+using Compilation = absl::StatusOr<SharedLevel>;
 
-class LevelCacheTest : public testing::Test {
+class CacheTest : public testing::Test {
  protected:
   Compilation Compile() {
     ++compilations;
-    return Compiled("POLYGON ((0 0, 1 0, 0 1))");
+    return std::make_shared<const CompiledLevel>("", Compiled("POLYGON ((0 0, 1 0, 0 1))"));
   }
 
-  SharedLevel Get(LevelCache& cache, const std::string& id) {
-    return cache.Get(id, [&] { return Compile(); }).value();
+  SharedLevel Get(Cache& cache, const std::string& id) {
+    return cache.Get<CompiledLevel>(id, [&] { return Compile(); }).value();
   }
 
   std::unique_ptr<Store> store = OpenSqliteStore(kInMemoryStore).value();
@@ -27,12 +26,12 @@ class LevelCacheTest : public testing::Test {
   std::atomic<int> compilations = 0;
 };
 
-TEST_F(LevelCacheTest, DropsTheLeastRecentlyUsed) {
-  LevelCache tiny(1, metrics);
+TEST_F(CacheTest, DropsTheLeastRecentlyUsed) {
+  Cache tiny(1, metrics);
   const SharedLevel level = Get(tiny, "a");
   EXPECT_EQ(Get(tiny, "a"), level);
 
-  LevelCache cache(2 * (level->level->Bytes() + level->sight.Bytes()), metrics);
+  Cache cache(2 * level->Bytes(), metrics);
   compilations = 0;
   for (const char* id : {"a", "b", "a", "c", "a"}) Get(cache, id);
   EXPECT_EQ(compilations, 3);
@@ -40,9 +39,9 @@ TEST_F(LevelCacheTest, DropsTheLeastRecentlyUsed) {
   EXPECT_EQ(compilations, 4);
 }
 
-TEST_F(LevelCacheTest, CompilesOnceWhileOtherLevelsAreServed) {
+TEST_F(CacheTest, CompilesOnceWhileOtherLevelsAreServed) {
   for (const bool is_first_cancelled : {false, true}) {
-    LevelCache cache(INT64_MAX, metrics);
+    Cache cache(INT64_MAX, metrics);
     compilations = 0;
     std::latch begun(1);
     std::latch may_end(1);
@@ -53,7 +52,7 @@ TEST_F(LevelCacheTest, CompilesOnceWhileOtherLevelsAreServed) {
         may_end.wait();
         return is_first_cancelled ? absl::CancelledError("") : Compile();
       };
-      EXPECT_EQ(cache.Get("slow", compile).ok(), !is_first_cancelled);
+      EXPECT_EQ(cache.Get<CompiledLevel>("slow", compile).ok(), !is_first_cancelled);
     });
     begun.wait();
     for (int i = 0; i < 4; ++i) callers.emplace_back([&] { Get(cache, "slow"); });

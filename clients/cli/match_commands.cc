@@ -1,0 +1,146 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "clients/cli/arguments.h"
+#include "clients/cli/commands.h"
+#include "clients/cli/files.h"
+#include "clients/cli/output.h"
+#include "core/base/status.h"
+#include "core/formats/strict_json.h"
+#include "core/formats/text.h"
+#include "server/convert/shapes.h"
+
+namespace skulk::cli {
+namespace {
+
+// Protobuf's own reader takes neither comments nor UTF-16, and lets a key be given twice.
+absl::StatusOr<v1::TickRequest> ParseTick(const std::string& bytes) {
+  SKULK_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
+  SKULK_ASSIGN_OR_RETURN(const nlohmann::json json, ParseStrictJson(text, 1'000'000));
+  v1::TickRequest request;
+  const auto status = google::protobuf::util::JsonStringToMessage(json.dump(), &request);
+  if (status.ok()) return request;
+  return InvalidArgument("is not a TickRequest: {}", Trim(status.message().ToString()));
+}
+
+std::string InWords(const std::string& name, const char* prefix) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(absl::StripPrefix(name, prefix)),
+                             {{"_", " "}, {"unspecified", ""}});
+}
+
+void RemarkOn(const Repeated<v1::MatchWarning>& warnings) {
+  for (const v1::MatchWarning& warning : warnings) Remark("warning: " + warning.message());
+}
+
+v1::Npc NpcOf(const Options& options) {
+  v1::Npc npc;
+  npc.set_speed(options.match.npc_speed);
+  npc.set_radius(options.hider.radius);
+  npc.set_stance(StanceOf(options.observers));
+  return npc;
+}
+
+void PrintSpots(const v1::FindCoverResponse& response) {
+  if (response.spots().empty()) {
+    Print("No cover can be reached in time.\n");
+    return;
+  }
+  std::vector<Row> rows = {{"spot", "score", "safety", "time", "way seen", ""}};
+  for (const v1::CoverSpot& spot : response.spots()) {
+    const char* flaw = !spot.reachable() ? "out of reach" : spot.hidden() ? "" : "seen";
+    const auto if_reached = [&](const std::string& text) { return spot.reachable() ? text : ""; };
+    rows.push_back({Describe(spot.position()), fmt::format("{:.2f}", spot.score()),
+                    fmt::format("{:.2f}", spot.safety()),
+                    if_reached(fmt::format("{:.1f} s", spot.seconds())),
+                    if_reached(fmt::format("{:.0f}%", 100 * spot.seen_share())), flaw});
+  }
+  PrintTable("<>>>><", rows);
+}
+
+}  // namespace
+
+absl::Status PlayTick(Client& client, const Options& options) {
+  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.match.request));
+  absl::StatusOr<v1::TickRequest> request = ParseTick(bytes);
+  SKULK_RETURN_IF_ERROR(Within(options.match.request + ": ", request.status()));
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
+  RemarkOnWarnings(open, options.level);
+  request->set_level_id(open.level.id());
+  const absl::StatusOr<v1::TickResponse> response = client.Tick(*request);
+  SKULK_RETURN_IF_ERROR(Within(options.match.request + ": ", response.status()));
+  if (options.json) {
+    PrintJson(*response);
+    return absl::OkStatus();
+  }
+  RemarkOn(response->warnings());
+  std::vector<Row> rows = {{"npc", "status", "motive", "next position"}};
+  for (const v1::NpcMove& move : response->moves()) {
+    rows.push_back({move.id(), InWords(v1::NpcStatus_Name(move.status()), "NPC_STATUS_"),
+                    InWords(v1::Motive_Name(move.motive()), "MOTIVE_"),
+                    move.has_position() ? Describe(move.position()) : move.error()});
+  }
+  PrintTable("<<<<", rows);
+  return absl::OkStatus();
+}
+
+absl::Status FindCover(Client& client, const Options& options) {
+  v1::FindCoverRequest request;
+  *request.mutable_npc() = NpcOf(options);
+  SKULK_ASSIGN_OR_RETURN(*request.mutable_npc()->mutable_position(),
+                         ParsePoint("--from", options.from));
+  for (const std::string& position : options.match.observers) {
+    SKULK_ASSIGN_OR_RETURN(const v1::Observer given,
+                           ObserverAt("--observer", position, options.observers));
+    v1::TickObserver& observer = *request.add_observers();
+    *observer.mutable_position() = given.position();
+    observer.set_heading(given.heading());
+    *observer.mutable_cone() = given.cone();
+  }
+  for (const std::string& candidate : options.targets) {
+    SKULK_ASSIGN_OR_RETURN(*request.add_candidates(), ParsePoint("--candidate", candidate));
+  }
+  if (options.match.count) request.set_count(*options.match.count);
+  if (options.match.max_seconds) request.set_max_seconds(*options.match.max_seconds);
+  SKULK_ASSIGN_OR_RETURN(*request.mutable_switches(), SwitchesAtOnce(options.observers));
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
+  RemarkOnWarnings(open, options.level);
+  request.set_level_id(open.level.id());
+
+  SKULK_ASSIGN_OR_RETURN(const v1::FindCoverResponse response, client.FindCover(request));
+  if (options.json) {
+    PrintJson(response);
+    return absl::OkStatus();
+  }
+  RemarkOn(response.warnings());
+  if (response.cut_short()) Remark("the search ran out of its budget; there may be better spots");
+  PrintSpots(response);
+  return absl::OkStatus();
+}
+
+absl::Status WarmLevel(Client& client, const Options& options) {
+  if (!client.IsRemote()) {
+    return FailedPrecondition("only a server keeps what is warmed; give --server");
+  }
+  v1::WarmLevelRequest request;
+  *request.add_npcs() = NpcOf(options);
+  v1::TickObserver& observer = *request.add_observers();
+  *observer.mutable_cone() = ConeOf(options.observers);
+  if (options.match.pace) observer.set_pace(*options.match.pace);
+  if (!options.job.empty()) request.add_analysis_ids(options.job);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
+  request.set_level_id(open.level.id());
+
+  SKULK_ASSIGN_OR_RETURN(const v1::WarmLevelResponse response, client.WarmLevel(request));
+  if (options.json) {
+    PrintJson(response);
+  } else {
+    Print(fmt::format("Level {} is warm: {} table{}, {:.1f} MiB in all\n", ShortId(open.level.id()),
+                      response.tables(), response.tables() == 1 ? "" : "s",
+                      static_cast<double>(response.bytes()) / (1 << 20)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace skulk::cli

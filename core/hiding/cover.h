@@ -1,0 +1,20 @@
+// Ways into the shadows, and ways that stay in them.
+#pragma once
+
+#include <optional>
+
+#include "core/hiding/hider.h"
+#include "core/navigation/path_finder.h"
+#include "core/sight/exposure.h"
+
+namespace skulk {
+
+// The shortest path to a hidden place that no one else crowds. The hider must have confines.
+std::optional<Polyline> PathToCover(Walker& walker, const Exposure& exposure, const Hider& hider,
+                                    Effort& effort);
+
+// The shortest path on which the hider is hidden all the way, if the observers stay as they are.
+std::optional<Polyline> HiddenPathTo(Point goal, Walker& walker, const Exposure& exposure,
+                                     const Hider& hider, Effort& effort);
+
+}  // namespace skulk

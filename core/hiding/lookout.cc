@@ -1,0 +1,88 @@
+#include "core/hiding/lookout.h"
+
+#include "core/base/status.h"
+#include "core/navigation/prediction.h"
+
+namespace skulk {
+
+Lookout::Lookout(const SightMap& map, const Step& step, TableShelf& tables)
+    : map_(map),
+      scenes_{&step.next},
+      seconds_(step.seconds),
+      tables_(tables),
+      next_(map, step.next, {step.observers.begin(), step.observers.end()}) {
+  if (step.now.switches_on() != step.next.switches_on()) scenes_.push_back(&step.now);
+}
+
+absl::StatusOr<Outlook> Lookout::OutlookFor(const Asker& asker) {
+  Outlook outlook = {&map_, scenes_, asker.stance, &next_.To(asker.known, asker.stance)};
+  if (asker.strategy == Strategy::kShadowCentering || asker.strategy == Strategy::kHybrid) {
+    outlook.shadow_edges = ShadowEdgesOf(*outlook.exposure);
+  } else if (asker.strategy == Strategy::kLookahead) {
+    if (seconds_ > 0) outlook.steps_in_stride = std::max(1.0, kStrideSeconds / seconds_);
+    outlook.exposure_ahead = &Ahead().To(asker.known, asker.stance);
+    SKULK_RETURN_IF_ERROR(AddProspects(asker, outlook));
+  }
+  return outlook;
+}
+
+ExposureCache& Lookout::Ahead() {
+  if (seconds_ >= kStrideSeconds) return next_;
+  if (ahead_) return *ahead_;
+  std::vector<Observer> observers(next_.observers().begin(), next_.observers().end());
+  for (Observer& observer : observers) {
+    observer.position = PredictPosition(*scenes_.front(), observer.position, observer.velocity,
+                                        kStrideSeconds - seconds_);
+  }
+  return ahead_.emplace(map_, *scenes_.front(), std::move(observers));
+}
+
+absl::Status Lookout::AddProspects(const Asker& asker, Outlook& outlook) {
+  using Kind = std::pair<TableKey, ObserverSet>;
+  absl::InlinedVector<Kind, kMostProspects> kinds;
+  const std::span<const Observer> observers = next_.observers();
+  for (size_t i = 0; i < observers.size(); ++i) {
+    if (!asker.known[i]) continue;
+    const TableKey key =
+        TableKeyFor(map_.level(), asker.speed, asker.radius, asker.stance, observers[i]);
+    auto* kind = std::ranges::find(kinds, key, &Kind::first);
+    if (kind == kinds.end()) {
+      kind = kinds.size() < kMostProspects ? &kinds.emplace_back(key, ObserverSet()) : kinds.data();
+    }
+    kind->second.set(i);
+  }
+  for (const auto& [key, some] : kinds) {
+    SKULK_ASSIGN_OR_RETURN(const ValueTable* table, tables_.Get(key));
+    outlook.prospects.push_back({table, ValuesAgainst(*table, some)});
+  }
+  return absl::OkStatus();
+}
+
+std::span<const float> Lookout::ValuesAgainst(const ValueTable& table, const ObserverSet& some) {
+  const auto [entry, is_new] = values_.try_emplace({&table, some});
+  std::vector<float>& values = entry->second;
+  if (!is_new) return values;
+  const std::span<const Observer> observers = Ahead().observers();
+  for (size_t i = 0; i < observers.size(); ++i) {
+    if (!some[i]) continue;
+    if (some.count() == 1) return values = table.ValuesAgainst(observers[i], *scenes_.front());
+    // Observers are taken to choose their ways independently.
+    const std::span<const float> against_one = ValuesAgainst(table, ObserverSet().set(i));
+    values.resize(against_one.size(), 1);
+    std::ranges::transform(values, against_one, values.begin(), std::multiplies());
+  }
+  return values;
+}
+
+std::span<const Segment> Lookout::ShadowEdgesOf(const Exposure& exposure) {
+  const auto [entry, is_new] = shadow_edges_.try_emplace(&exposure);
+  if (!is_new) return entry->second;
+  for (const auto& outline : exposure.outlines()) {
+    for (const BoundaryPiece& piece : FlattenedBoundary(outline->view, 1e-3)) {
+      if (piece.kind != BoundaryPiece::Kind::kWall) entry->second.push_back(piece.ends.Reversed());
+    }
+  }
+  return entry->second;
+}
+
+}  // namespace skulk

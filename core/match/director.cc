@@ -1,0 +1,238 @@
+#include "core/match/director.h"
+
+#include "core/hiding/cover.h"
+#include "core/match/errands.h"
+#include "core/navigation/following.h"
+
+namespace skulk {
+namespace {
+
+constexpr size_t kMostWaypoints = 5;
+// An NPC that has had no cause to react for this long must be alarmed anew.
+constexpr double kSecondsAlert = 1;
+
+// One thing that an NPC might do.
+struct Plan {
+  Motive motive = Motive::kNone;
+  Point to;
+  Waypoints beyond;  // With times from the end of the step.
+  std::optional<bool> is_safe;
+  std::optional<int> course;
+};
+
+}  // namespace
+
+class Director::Decision {
+ public:
+  Decision(Director& director, const Npc& npc, const Footing& footing, double reach,
+           NpcMemory& memory)
+      : director_(director),
+        tick_(director.tick_),
+        npc_(npc),
+        footing_(footing),
+        memory_(memory),
+        hider_{footing.position, npc.radius, reach, memory.course, &footing.confines},
+        exposure_(director.lookout_.ExposureTo(footing.known, npc.stance)),
+        effort_(tick_.work_budget),
+        errands_{hider_, director.situation_, director.walker_, effort_} {}
+
+  absl::StatusOr<NpcMove> Make() {
+    const bool is_seen = IsSeenBy(footing_.hostile);
+    SKULK_ASSIGN_OR_RETURN(const Plan plan, Choose(is_seen));
+    memory_.course = plan.course;
+    if (memory_.alarm && !IsAlert(*memory_.alarm)) memory_.alarm.reset();
+
+    NpcMove move{.motive = plan.motive, .position = plan.to, .was_cut_short = effort_.IsSpent()};
+    move.ends_hidden = plan.is_safe && footing_.known == footing_.hostile
+                           ? *plan.is_safe
+                           : director_.lookout_.ExposureTo(footing_.hostile, npc_.stance)
+                                 .Hides(plan.to, npc_.radius);
+    const bool moves = plan.to != hider_.position;
+    move.status = moves ? NpcStatus::kMoving : NpcStatus::kHidden;
+    if (!move.ends_hidden) move.status = NpcStatus::kWillBeSeen;
+    if (is_seen) move.status = NpcStatus::kSeen;
+    if (!moves && plan.beyond.empty()) return move;
+    const double end = tick_.time + tick_.step_seconds;
+    move.waypoints.push_back({plan.to, end});
+    for (const auto& [position, time] : plan.beyond) {
+      if (move.waypoints.size() < kMostWaypoints) move.waypoints.push_back({position, end + time});
+    }
+    return move;
+  }
+
+ private:
+  Plan Stay() const { return {Motive::kNone, hider_.position}; }
+
+  bool IsSeenBy(const ObserverSet& some) {
+    return !director_.present_.To(some, npc_.stance).Hides(hider_.position, npc_.radius);
+  }
+
+  absl::StatusOr<Plan> Choose(bool is_seen) {
+    if (npc_.strategy == Strategy::kStandStill) return Stay();
+    if (std::optional<Plan> back = ReturnToConfines()) return *std::move(back);
+
+    const Plan calm = RunErrand();
+    SKULK_ASSIGN_OR_RETURN(Plan plan, Hide());
+    if (plan.is_safe == false) {
+      // The thesis's strategies stay until they have been seen.
+      const bool looks_ahead =
+          npc_.strategy == Strategy::kLookahead || npc_.strategy == Strategy::kOptimal;
+      if (looks_ahead || (is_seen && IsSeenBy(footing_.known))) {
+        const auto way = PathToCover(director_.walker_, exposure_, hider_, effort_);
+        if (way) plan = Follow(*way, Motive::kCover);
+      }
+    }
+    if (plan.to != calm.to && HasReacted()) return plan;
+    if (plan.to == calm.to && calm.motive == Motive::kNone) return plan;
+    if (calm.motive == Motive::kGoal) AdvanceRoute();
+    Plan unchanged = calm;
+    if (plan.to != calm.to) unchanged.motive = Motive::kDelay;
+    return unchanged;
+  }
+
+  std::optional<Plan> ReturnToConfines() {
+    std::optional<Polyline> way;
+    if (!footing_.trespassed.empty()) way = errands_.WayOutOf(footing_.trespassed);
+    const bool is_routed = !way && footing_.is_off_leash;
+    if (is_routed) way = errands_.WayTo(npc_.leash.centre, exposure_, tick_.time, memory_.route);
+    if (!way) return std::nullopt;
+    Plan plan = Follow(*way, Motive::kConfines);
+    if (plan.to == hider_.position) return std::nullopt;
+    if (is_routed) AdvanceRoute();
+    return plan;
+  }
+
+  // What it would do if nobody threatened it.
+  Plan RunErrand() {
+    Plan plan = Stay();
+    if (const auto apart = errands_.WayApart(Fingerprint(npc_.id))) {
+      plan = Follow(*apart, Motive::kRoom);
+    } else if (npc_.goal && !footing_.is_off_leash) {
+      plan =
+          Follow(errands_.WayTo(*npc_.goal, exposure_, tick_.time, memory_.route), Motive::kGoal);
+    } else {
+      if (!footing_.is_off_leash) memory_.route.reset();
+      return plan;
+    }
+    const double after_step = std::max(kStrideSeconds - tick_.step_seconds, 0.0) * npc_.speed;
+    hider_.errand = Errand{plan.to, PointAlong(rest_, after_step)};
+    return plan;
+  }
+
+  Plan Follow(const Polyline& way, Motive motive) {
+    const Polyline rest =
+        AfterOneStep(way, director_.walker_, footing_.confines, npc_.radius, hider_.reach);
+    Plan plan = {motive, rest[0]};
+    double seconds = 0;
+    for (size_t i = 1; i < std::min(rest.size(), kMostWaypoints); ++i) {
+      seconds += Distance(rest[i - 1], rest[i]) / npc_.speed;
+      plan.beyond.push_back({rest[i], seconds});
+    }
+    if (motive != Motive::kCover) {
+      way_ = way;
+      rest_ = rest;
+    }
+    return plan;
+  }
+
+  void AdvanceRoute() {
+    if (memory_.route) Advance(*memory_.route, way_, rest_);
+  }
+
+  absl::StatusOr<Plan> Hide() {
+    if (npc_.strategy == Strategy::kOptimal) {
+      if (std::optional<Plan> plan = FollowPlaybook()) return *std::move(plan);
+    }
+    const Strategy strategy = IsReactive(npc_.strategy) ? npc_.strategy : Strategy::kLookahead;
+    SKULK_ASSIGN_OR_RETURN(const Outlook outlook,
+                           director_.lookout_.OutlookFor(
+                               {strategy, npc_.speed, npc_.radius, npc_.stance, footing_.known}));
+    const Move move = director_.mover_.Choose(outlook, strategy, hider_, npc_.centering);
+    Plan plan = {Motive::kStrategy, move.to, {}, move.is_safe, move.course};
+    if (move.to == hider_.position) plan.motive = Motive::kNone;
+    if (!move.aim) return plan;
+    const double stride = std::max(kStrideSeconds, tick_.step_seconds);
+    if (*move.aim != move.to) plan.beyond.push_back({*move.aim, stride - tick_.step_seconds});
+    if (const auto further = director_.mover_.StrideAfter(outlook, hider_, move)) {
+      plan.beyond.push_back({*further, 2 * stride - tick_.step_seconds});
+    }
+    return plan;
+  }
+
+  // Nothing unless the real geometry agrees that the move is safe.
+  std::optional<Plan> FollowPlaybook() {
+    if (director_.patrol_ == nullptr || hider_.errand) return std::nullopt;
+    const double step = tick_.step_seconds;
+    const Waypoints way =
+        OptimalWay(*director_.patrol_, hider_, npc_.speed, step, director_.walker_, effort_);
+    const auto next = std::ranges::find_if(
+        way, [&](const Waypoint& waypoint) { return waypoint.time >= step * (1 - 1e-9); });
+    if (next == way.end()) return std::nullopt;
+    const Waypoint last = next == way.begin() ? Waypoint{hider_.position, 0} : next[-1];
+    const double length = Distance(last.position, next->position);
+    const double seconds = step - last.time;
+    // It arrives on time or, if that would show it between two of the analysis's steps, hurries.
+    for (const double distance :
+         {length * seconds / (next->time - last.time), npc_.speed * seconds}) {
+      const Point to = StepTowards(last.position, next->position, distance * (1 + 1e-9));
+      const auto allows = [&](const Segment& move) {
+        return footing_.confines.Allows(move) && director_.walker_.Allows(move, npc_.radius);
+      };
+      if (!allows({hider_.position, to}) || !exposure_.Hides(to, npc_.radius)) continue;
+      Plan plan = {Motive::kKnownPatrol, to, {}, true};
+      for (auto later = next; later != way.end(); ++later) {
+        if (later->time > step * (1 + 1e-9)) {
+          plan.beyond.push_back({later->position, later->time - step});
+        }
+      }
+      return plan;
+    }
+    return std::nullopt;
+  }
+
+  bool IsAlert(const Alarm& alarm) const {
+    return tick_.time - alarm.last <= std::max(kSecondsAlert, 1.5 * tick_.step_seconds);
+  }
+
+  // To be called when it has cause to.
+  bool HasReacted() {
+    if (npc_.reaction_delay == 0) return true;
+    const bool is_alert = memory_.alarm && IsAlert(*memory_.alarm);
+    const double since = is_alert ? memory_.alarm->since : tick_.time;
+    memory_.alarm = {since, tick_.time};
+    return tick_.time - since >= npc_.reaction_delay * (1 - 1e-9);
+  }
+
+  Director& director_;
+  const Tick& tick_;
+  const Npc& npc_;
+  const Footing& footing_;
+  NpcMemory& memory_;
+  Hider hider_;
+  const Exposure& exposure_;  // To those that it knows of, at the next step.
+  Effort effort_;
+  ErrandPlanner errands_;
+  // The way of its errand, and what a step would leave of that.
+  Polyline way_;
+  Polyline rest_;
+};
+
+Director::Director(const SightMap& map, const Tick& tick, const Situation& situation,
+                   TableShelf& tables, const KnownPatrol* patrol)
+    : tick_(tick),
+      situation_(situation),
+      patrol_(patrol),
+      lookout_(map, {situation.now, situation.next, situation.next_observers, tick.step_seconds},
+               tables),
+      present_(map, situation.now, situation.observers),
+      walker_(lookout_.scenes()) {}
+
+absl::StatusOr<NpcMove> Director::Direct(const Npc& npc, const Footing& footing,
+                                         NpcMemory& memory) {
+  if (std::exchange(last_speed_, npc.speed) != npc.speed) {
+    last_reach_ = TidyProduct(npc.speed, tick_.step_seconds);
+  }
+  return Decision(*this, npc, footing, last_reach_, memory).Make();
+}
+
+}  // namespace skulk

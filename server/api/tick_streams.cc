@@ -1,0 +1,117 @@
+#include "server/api/tick_streams.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <grpc/grpc.h>
+
+#include <thread>
+
+#include "server/api/calls.h"
+
+namespace skulk {
+namespace {
+
+absl::Status Draining() {
+  return absl::UnavailableError("the server is stopping; resume from the token");
+}
+
+class Answerer {
+ public:
+  Answerer(const Backend& backend, TickQueue& queue, TickStreams::Stream& stream)
+      : metrics_(backend.metrics),
+        match_(backend.levels, backend.workshop, backend.metrics, TickTransport::kStream),
+        queue_(queue),
+        stream_(stream) {}
+
+  // Returns why the stream ends.
+  absl::Status AnswerAll(const Context& call) {
+    const Context context = {
+        .is_cancelled = [&] { return queue_.HasFailed() || call.is_cancelled(); }};
+    while (const std::optional<TickQueue::Waiting> waiting = queue_.Take()) {
+      if (const absl::Status status = Answer(*waiting, context); !status.ok()) queue_.Close(status);
+    }
+    absl::Status reason = queue_.reason();
+    if (reason.ok() || absl::IsCancelled(reason) || !last_tick_) return reason;
+    reply_.Clear();
+    reply_.set_tick(*last_tick_);
+    reply_.set_token(match_.Token());
+    reply_.set_closing(true);
+    stream_.Write(reply_);
+    return reason;
+  }
+
+ private:
+  absl::Status Answer(const TickQueue::Waiting& waiting, const Context& context) {
+    const v1::TickRequest& request = waiting.request;
+    reply_.Clear();
+    SKULK_RETURN_IF_ERROR(match_.Play(request, waiting.received, context, &reply_));
+    last_tick_ = request.tick();
+    reply_.set_skipped_ticks(waiting.skipped);
+    metrics_.RecordSkippedTicks(waiting.skipped);
+    if (request.with_token() ||
+        (request.has_token_interval() &&
+         std::abs(request.time() - token_time_) >= request.token_interval() * (1 - 1e-9))) {
+      reply_.set_token(match_.Token());
+      token_time_ = request.time();
+    }
+    return Delivered(stream_.Write(reply_));
+  }
+
+  Metrics& metrics_;
+  Match match_;
+  TickQueue& queue_;
+  TickStreams::Stream& stream_;
+  v1::TickResponse reply_;
+  std::optional<uint64_t> last_tick_;
+  double token_time_ = -kInfinity;
+};
+
+}  // namespace
+
+absl::Status TickStreams::Serve(const Backend& backend, grpc::ServerContext& call, Stream& stream) {
+  TickQueue queue;
+  Register(queue);
+  backend.metrics.ChangeTickStreams(1);
+  const absl::Cleanup leave = [&] {
+    backend.metrics.ChangeTickStreams(-1);
+    Unregister(queue);
+  };
+  std::atomic<bool> is_reading = true;
+  const std::jthread reader([&] {
+    const absl::Status status = CatchExceptions([&] {
+      for (bool is_open = true; is_open;) {
+        v1::TickRequest request;
+        is_open = stream.Read(&request) && queue.Add(std::move(request));
+      }
+      return absl::OkStatus();
+    });
+    is_reading = false;
+    queue.Close(status);
+  });
+  absl::Status status =
+      CatchExceptions([&] { return Answerer(backend, queue, stream).AnswerAll(ContextOf(&call)); });
+  // Only this ends a read that waits and still gives the client the status.
+  if (is_reading) {
+    grpc_call_cancel_with_status(call.c_call(), static_cast<grpc_status_code>(status.code()),
+                                 MessageOf(status).c_str(), nullptr);
+  }
+  return status;
+}
+
+void TickStreams::Register(TickQueue& queue) {
+  const std::scoped_lock lock(mutex_);
+  open_.insert(&queue);
+  if (is_draining_) queue.Close(Draining());
+}
+
+void TickStreams::Unregister(TickQueue& queue) {
+  const std::scoped_lock lock(mutex_);
+  open_.erase(&queue);
+}
+
+void TickStreams::Drain() {
+  const std::scoped_lock lock(mutex_);
+  is_draining_ = true;
+  for (TickQueue* queue : open_) queue->Close(Draining());
+}
+
+}  // namespace skulk

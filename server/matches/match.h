@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+
+#include "core/match/memory.h"
+#include "server/jobs/workshop.h"
+#include "skulk/v1/match.pb.h"
+
+namespace skulk {
+
+// The level of a run-time query. It is compiled to the end even if the caller gives up, for a
+// game's deadlines may all be shorter than that takes.
+absl::StatusOr<SharedLevel> OpenForMatch(LevelLibrary& levels, const std::string& level_id);
+
+// One match's ticks, for as long as a call or a stream lasts. For one thread.
+class Match {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Match(LevelLibrary& levels, Workshop& workshop, Metrics& metrics, TickTransport transport)
+      : levels_(levels), workshop_(workshop), metrics_(metrics), transport_(transport) {}
+
+  // Fills in all but the token. A tick that is refused changes nothing.
+  absl::Status Play(const v1::TickRequest& request, Clock::time_point received,
+                    const Context& context, v1::TickResponse* response);
+
+  // For the tick that was played last; empty if none was.
+  std::string Token() const;
+
+ private:
+  absl::Status Answer(const v1::TickRequest& request, const Context& context,
+                      v1::TickResponse* response);
+
+  LevelLibrary& levels_;
+  Workshop& workshop_;
+  Metrics& metrics_;
+  TickTransport transport_;
+  std::string level_id_;
+  std::string match_id_;
+  MatchMemory memory_;
+};
+
+}  // namespace skulk

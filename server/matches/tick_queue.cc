@@ -1,0 +1,58 @@
+#include "server/matches/tick_queue.h"
+
+namespace skulk {
+
+bool TickQueue::Add(v1::TickRequest request) {
+  const std::scoped_lock lock(mutex_);
+  if (reason_) return false;
+  if (const absl::Status status = Supersede(request); status.ok()) {
+    const uint32_t skipped = waiting_ ? waiting_->skipped + 1 : 0;
+    waiting_ = {std::move(request), Match::Clock::now(), skipped};
+  } else {
+    reason_ = status;
+  }
+  changed_.notify_one();
+  return !reason_;
+}
+
+absl::Status TickQueue::Supersede(v1::TickRequest& request) {
+  if (!level_and_match_) level_and_match_ = {request.level_id(), request.match_id()};
+  const auto& [level_id, match_id] = *level_and_match_;
+  if (request.level_id() != level_id || request.match_id() != match_id) {
+    return InvalidArgument("{}: it differs from the first tick's; open a stream for each match",
+                           request.level_id() != level_id ? "level_id" : "match_id");
+  }
+  if (!waiting_) return absl::OkStatus();
+  v1::TickRequest& older = waiting_->request;
+  if (older.with_token()) request.set_with_token(true);
+  // A token stands for all that came before it.
+  if (!request.token().empty()) return absl::OkStatus();
+  if (older.events_size() + request.events_size() > kMaxSwitchEvents ||
+      (!request.events().empty() && std::cmp_greater(older.ByteSizeLong(), kMaxRequestBytes))) {
+    return TooLarge("events: over {} wait for an answer; read the replies", kMaxSwitchEvents);
+  }
+  request.set_token(std::move(*older.mutable_token()));
+  older.mutable_events()->MergeFrom(request.events());
+  request.mutable_events()->Swap(older.mutable_events());
+  return absl::OkStatus();
+}
+
+void TickQueue::Close(absl::Status reason) {
+  const std::scoped_lock lock(mutex_);
+  if (!reason.ok()) waiting_.reset();
+  if (!reason_ || (reason_->ok() && !reason.ok())) reason_ = std::move(reason);
+  changed_.notify_one();
+}
+
+std::optional<TickQueue::Waiting> TickQueue::Take() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return waiting_ || reason_; });
+  return std::exchange(waiting_, std::nullopt);
+}
+
+absl::Status TickQueue::reason() const {
+  const std::scoped_lock lock(mutex_);
+  return reason_.value_or(absl::OkStatus());
+}
+
+}  // namespace skulk

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "server/matches/match.h"
+
+namespace skulk {
+
+// The ticks of one stream that wait for an answer. Only the newest does; it takes over what must
+// not be lost from those that it supersedes. Any thread may call it.
+class TickQueue {
+ public:
+  struct Waiting {
+    v1::TickRequest request;
+    Match::Clock::time_point received;
+    uint32_t skipped = 0;
+  };
+
+  // False if that has closed the queue, or it was closed already.
+  bool Add(v1::TickRequest request);
+  // The first error stands, and drops the tick that waits. With none, that is still answered.
+  void Close(absl::Status reason);
+
+  // Waits. Nothing once the queue is closed and empty.
+  std::optional<Waiting> Take();
+  absl::Status reason() const;
+  bool HasFailed() const { return !reason().ok(); }
+
+ private:
+  absl::Status Supersede(v1::TickRequest& request);
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::optional<std::pair<std::string, std::string>> level_and_match_;
+  std::optional<Waiting> waiting_;
+  std::optional<absl::Status> reason_;
+};
+
+}  // namespace skulk
