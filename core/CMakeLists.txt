@@ -30,9 +30,10 @@ skulk_library(grid
   PRIVATE TBB::tbb)
 
 skulk_library(navigation
-  SOURCES navigation/bends.cc navigation/confines.cc navigation/following.cc
-          navigation/path_finder.cc navigation/prediction.cc navigation/roadmap.cc
-          navigation/straight_walk.cc navigation/surroundings.cc navigation/walker.cc
+  SOURCES navigation/bends.cc navigation/confines.cc navigation/corridor.cc
+          navigation/following.cc navigation/path_finder.cc navigation/prediction.cc
+          navigation/roadmap.cc navigation/straight_walk.cc navigation/surroundings.cc
+          navigation/walker.cc
   PUBLIC skulk_level absl::flat_hash_map)
 
 skulk_library(hiding

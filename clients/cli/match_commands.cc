@@ -49,7 +49,8 @@ void PrintSpots(const v1::FindCoverResponse& response) {
   }
   std::vector<Row> rows = {{"spot", "score", "safety", "time", "way seen", ""}};
   for (const v1::CoverSpot& spot : response.spots()) {
-    const char* flaw = !spot.reachable() ? "out of reach" : spot.hidden() ? "" : "seen";
+    const char* flaw = spot.hidden() ? "" : "seen";
+    if (!spot.reachable()) flaw = "out of reach";
     const auto if_reached = [&](const std::string& text) { return spot.reachable() ? text : ""; };
     rows.push_back({Describe(spot.position()), fmt::format("{:.2f}", spot.score()),
                     fmt::format("{:.2f}", spot.safety()),

@@ -20,7 +20,7 @@ Playbook::Playbook(CellSet cells, uint32_t steps)
     : cells_(std::move(cells)),
       steps_(steps),
       changes_(cells_.grid().TileCount()),
-      bytes_(std::ssize(changes_) * int64_t{sizeof(Tile) + sizeof(changes_[0])}) {}
+      bytes_(std::ssize(changes_) * int64_t{sizeof(Tile) + sizeof(std::vector<uint64_t>)}) {}
 
 absl::StatusOr<Playbook> Playbook::Build(const SightMap& map, const AnalysisPlan& plan,
                                          const Context& context) {

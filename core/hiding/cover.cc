@@ -22,7 +22,7 @@ bool HasSmoke(const Walker& walker) {
 }  // namespace
 
 std::optional<Polyline> PathToCover(Walker& walker, const Exposure& exposure, const Hider& hider,
-                                    Effort& effort) {
+                                    Effort& effort, double longest) {
   const double clearance = hider.radius + 2 * walker.level().Hair();
   const bool may_enter_walls = HasSmoke(walker);
   std::vector<Segment> thresholds;
@@ -38,8 +38,24 @@ std::optional<Polyline> PathToCover(Walker& walker, const Exposure& exposure, co
     return !hider.confines->IsCrowded(place) && exposure.Hides(place, hider.radius);
   };
   const double first_stride = std::max(hider.radius / 2, 100 * walker.level().Hair());
-  return PathFinder(walker, *hider.confines, hider.position, hider.radius, effort)
-      .PathToNearest(thresholds, first_stride, is_cover);
+  bool ran_out = false;
+  std::optional<Polyline> path = effort.Lend(0.8, [&](Effort& part) {
+    auto found = PathFinder(walker, *hider.confines, hider.position, hider.radius, part)
+                     .PathToNearest(thresholds, first_stride, is_cover, longest);
+    ran_out = part.IsSpent();
+    return found;
+  });
+  if (ran_out) effort.NoteCutShort();
+  if (path || !ran_out || longest < kInfinity) return path;
+
+  Polyline places;
+  for (const auto& [from, to] : thresholds) places.insert(places.end(), {from, (from + to) / 2});
+  std::ranges::stable_sort(places, {},
+                           [&](Point place) { return SquaredLength(place - hider.position); });
+  const auto nearest = std::ranges::find_if(
+      places, [&](Point place) { return is_cover(place) && walker.Fits(place, hider.radius); });
+  if (nearest == places.end()) return std::nullopt;
+  return PathFinder(walker, *hider.confines, hider.position, hider.radius, effort).PathTo(*nearest);
 }
 
 std::optional<Polyline> HiddenPathTo(Point goal, Walker& walker, const Exposure& exposure,

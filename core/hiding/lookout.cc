@@ -20,21 +20,30 @@ absl::StatusOr<Outlook> Lookout::OutlookFor(const Asker& asker) {
     outlook.shadow_edges = ShadowEdgesOf(*outlook.exposure);
   } else if (asker.strategy == Strategy::kLookahead) {
     if (seconds_ > 0) outlook.steps_in_stride = std::max(1.0, kStrideSeconds / seconds_);
-    outlook.exposure_ahead = &Ahead().To(asker.known, asker.stance);
+    outlook.exposure_ahead = &After(kStrideSeconds).To(asker.known, asker.stance);
     SKULK_RETURN_IF_ERROR(AddProspects(asker, outlook));
   }
   return outlook;
 }
 
-ExposureCache& Lookout::Ahead() {
-  if (seconds_ >= kStrideSeconds) return next_;
-  if (ahead_) return *ahead_;
-  std::vector<Observer> observers(next_.observers().begin(), next_.observers().end());
-  for (Observer& observer : observers) {
-    observer.position = PredictPosition(*scenes_.front(), observer.position, observer.velocity,
-                                        kStrideSeconds - seconds_);
+bool Lookout::AnyMoves(const ObserverSet& some) const {
+  const std::span<const Observer> observers = next_.observers();
+  for (size_t i = 0; i < observers.size(); ++i) {
+    if (some[i] && (observers[i].velocity != Point() || observers[i].turn_rate != 0)) return true;
   }
-  return ahead_.emplace(map_, *scenes_.front(), std::move(observers));
+  return false;
+}
+
+ExposureCache& Lookout::After(double seconds) {
+  if (seconds <= seconds_) return next_;
+  if (const auto known = later_.find(seconds); known != later_.end()) return known->second;
+  const Scene& scene = *scenes_.front();
+  std::vector<Observer> observers(next_.observers().begin(), next_.observers().end());
+  for (Observer& each : observers) {
+    each.position = PredictPosition(scene, each.position, each.velocity, seconds - seconds_);
+    each.heading += each.turn_rate * (seconds - seconds_);
+  }
+  return later_.try_emplace(seconds, map_, scene, std::move(observers)).first->second;
 }
 
 absl::Status Lookout::AddProspects(const Asker& asker, Outlook& outlook) {
@@ -62,7 +71,7 @@ std::span<const float> Lookout::ValuesAgainst(const ValueTable& table, const Obs
   const auto [entry, is_new] = values_.try_emplace({&table, some});
   std::vector<float>& values = entry->second;
   if (!is_new) return values;
-  const std::span<const Observer> observers = Ahead().observers();
+  const std::span<const Observer> observers = After(kStrideSeconds).observers();
   for (size_t i = 0; i < observers.size(); ++i) {
     if (!some[i]) continue;
     if (some.count() == 1) return values = table.ValuesAgainst(observers[i], *scenes_.front());

@@ -39,10 +39,16 @@ class Lookout {
     return next_.To(some, stance);
   }
 
+  // From now, if they keep their velocities and turn rates after the step.
+  const Exposure& ExposureAfter(double seconds, const ObserverSet& some, Stance stance) {
+    return After(seconds).To(some, stance);
+  }
+  bool AnyMoves(const ObserverSet& some) const;
+
   absl::StatusOr<Outlook> OutlookFor(const Asker& asker);
 
  private:
-  ExposureCache& Ahead();
+  ExposureCache& After(double seconds);
   absl::Status AddProspects(const Asker& asker, Outlook& outlook);
   std::span<const float> ValuesAgainst(const ValueTable& table, const ObserverSet& some);
   std::span<const Segment> ShadowEdgesOf(const Exposure& exposure);
@@ -52,7 +58,7 @@ class Lookout {
   double seconds_;
   TableShelf& tables_;
   ExposureCache next_;
-  std::optional<ExposureCache> ahead_;
+  std::map<double, ExposureCache> later_;
   absl::node_hash_map<std::pair<const ValueTable*, ObserverSet>, std::vector<float>> values_;
   absl::node_hash_map<const Exposure*, std::vector<Segment>> shadow_edges_;
 };

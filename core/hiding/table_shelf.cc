@@ -7,10 +7,13 @@ namespace skulk {
 absl::StatusOr<const ValueTable*> TableShelf::Get(const TableKey& key) {
   auto found = entries_.find(key);
   if (found == entries_.end()) {
-    if (std::ssize(entries_) == kMaxTablesInTick) {
+    int64_t bytes = 0;
+    for (const auto& entry : entries_) bytes += entry.second.table->Bytes();
+    if (std::ssize(entries_) == kMaxTablesInTick || bytes >= kMaxTableBytesInTick) {
       return TooLarge(
-          "npcs: lookahead would need over {} tables; use fewer different speeds, radii and cones",
-          kMaxTablesInTick);
+          "npcs: lookahead would need over {} tables, or over {} MiB of them; use fewer different "
+          "speeds, radii and cones",
+          kMaxTablesInTick, kMaxTableBytesInTick >> 20);
     }
     SKULK_ASSIGN_OR_RETURN(SharedTable table, source_(key));
     found = entries_.emplace(key, Entry{std::move(table)}).first;

@@ -42,7 +42,8 @@ class Director::Decision {
     memory_.course = plan.course;
     if (memory_.alarm && !IsAlert(*memory_.alarm)) memory_.alarm.reset();
 
-    NpcMove move{.motive = plan.motive, .position = plan.to, .was_cut_short = effort_.IsSpent()};
+    NpcMove move{
+        .motive = plan.motive, .position = plan.to, .was_cut_short = effort_.WasCutShort()};
     move.ends_hidden = plan.is_safe && footing_.known == footing_.hostile
                            ? *plan.is_safe
                            : director_.lookout_.ExposureTo(footing_.hostile, npc_.stance)
@@ -78,8 +79,9 @@ class Director::Decision {
       const bool looks_ahead =
           npc_.strategy == Strategy::kLookahead || npc_.strategy == Strategy::kOptimal;
       if (looks_ahead || (is_seen && IsSeenBy(footing_.known))) {
-        const auto way = PathToCover(director_.walker_, exposure_, hider_, effort_);
-        if (way) plan = Follow(*way, Motive::kCover);
+        const std::optional<Polyline> way = WayToCover();
+        // With nowhere to hide, it may as well carry on.
+        plan = way ? Follow(*way, Motive::kCover) : calm;
       }
     }
     if (plan.to != calm.to && HasReacted()) return plan;
@@ -88,6 +90,20 @@ class Director::Decision {
     Plan unchanged = calm;
     if (plan.to != calm.to) unchanged.motive = Motive::kDelay;
     return unchanged;
+  }
+
+  // Cover counts if it is cover on arrival, or the NPC would chase an edge that moves away.
+  std::optional<Polyline> WayToCover() {
+    Lookout& lookout = director_.lookout_;
+    for (const double seconds : {0.2, 0.4, 0.8, 1.6}) {
+      if (seconds <= tick_.step_seconds || !lookout.AnyMoves(footing_.known)) continue;
+      const Exposure& then = lookout.ExposureAfter(seconds, footing_.known, npc_.stance);
+      std::optional<Polyline> way = effort_.Lend(0.25, [&](Effort& part) {
+        return PathToCover(director_.walker_, then, hider_, part, npc_.speed * seconds);
+      });
+      if (way) return way;
+    }
+    return PathToCover(director_.walker_, exposure_, hider_, effort_);
   }
 
   std::optional<Plan> ReturnToConfines() {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/hiding/cover.h"
+#include "core/navigation/corridor.h"
 
 namespace skulk {
 namespace {
@@ -25,31 +26,87 @@ void Remember(std::span<const Point> way, Route& route) {
 
 Polyline ErrandPlanner::WayTo(Point goal, const Exposure& exposure, double time,
                               std::optional<Route>& route) {
-  const Confines fixed = {hider.confines->leash, hider.confines->fences};
   Polyline way = {hider.position};
   if (route && route->goal_tag == TagOf(goal) && time < route->until &&
       (route->is_whole || route->points.size() == Route::kMostPoints)) {
     for (const Point point : route->points) {
       const Segment leg = {way.back(), point};
-      if (!fixed.Allows(leg) || !walker.Allows(leg, hider.radius)) break;
+      if (!hider.confines->Allows(leg) || !walker.Allows(leg, hider.radius)) break;
       way.push_back(point);
     }
     if (way.size() == 1 + route->points.size()) return way;
   }
-  const Point end = Nudged(goal, hider.radius, situation, walker).value_or(goal);
-  // The plain way must not go short of effort because the hidden one took it all.
-  Effort share = effort.Share(0.25);
-  std::optional<Polyline> hidden = HiddenPathTo(end, walker, exposure, hider, share);
-  way = hidden ? *std::move(hidden)
-               : PathFinder(walker, fixed, hider.position, hider.radius, effort).PathTo(end);
-  Remember(way, route.emplace(Route{TagOf(goal), time + kSecondsOfRoute, {}, true}));
+  Route& planned = route.emplace(Route{TagOf(goal), time + kSecondsOfRoute, {}, true});
+  way = Plan(Attainable(goal), exposure, planned);
+  Remember(way, planned);
   return way;
 }
 
-std::optional<Polyline> ErrandPlanner::WayOutOf(std::span<const Fence> trespassed) {
+// Mending one flaw can cause another, so it goes round a few times.
+Point ErrandPlanner::Attainable(Point goal) {
+  const auto& [leash, fences, others] = *hider.confines;
+  const Level& level = walker.level();
+  const double hair = 2 * level.Hair();
+  for (int round = 0; round < 3; ++round) {
+    goal = Disc{leash.centre, std::max(leash.radius - hair, leash.radius / 2)}.Clamp(goal);
+    for (const Fence& fence : fences) {
+      if (!fence.Holds(goal)) continue;
+      std::pair<double, Point> nearest = {kInfinity, goal};
+      for (const Segment& edge : fence.edges) {
+        const Point outside = NearestPoint(edge, goal) + LeftNormal(edge) * hair;
+        if (Distance(outside, goal) < nearest.first && walker.Fits(outside, 0)) {
+          nearest = {Distance(outside, goal), outside};
+        }
+      }
+      goal = nearest.second;
+    }
+    for (const Disc& other : others) {
+      if (!other.Holds(goal) || other.centre == hider.position) continue;
+      goal = Disc{other.centre, other.radius + hair}.RimTowards(hider.position);
+    }
+    if (walker.Fits(goal, hider.radius)) continue;
+    const auto is_walkable = [&](uint32_t triangle) { return walker.IsWalkable(triangle); };
+    goal = level.locator().Nearest(goal, is_walkable).value_or(goal);
+    goal = Nudged(goal, hider.radius, situation, walker).value_or(goal);
+  }
+  return goal;
+}
+
+Polyline ErrandPlanner::Plan(Point goal, const Exposure& exposure, Route& route) {
+  if (!exposure.outlines().empty()) {
+    std::optional<Polyline> hidden = effort.Lend(
+        0.15, [&](Effort& part) { return HiddenPathTo(goal, walker, exposure, hider, part); });
+    if (hidden) return *std::move(hidden);
+  }
+  bool ran_out = false;
+  Polyline way = effort.Lend(0.2, [&](Effort& part) {
+    Polyline found = ShortestWayTo(goal, part);
+    ran_out = part.IsSpent();
+    return found;
+  });
+  if (way.back() == goal || !ran_out) return way;
+  effort.NoteCutShort();
+  const Polyline stages = effort.Lend(0.85, [&](Effort& part) {
+    return StagesTowards(goal, hider.position, hider.radius, walker, *hider.confines, part);
+  });
+  for (size_t count = stages.size(); count > 0; count /= 2) {
+    const Point stage = stages[count - 1];
+    Polyline staged = effort.Lend(0.5, [&](Effort& part) { return ShortestWayTo(stage, part); });
+    if (staged.back() != stage) continue;
+    route.is_whole = stage == goal;
+    return staged;
+  }
+  return way;
+}
+
+Polyline ErrandPlanner::ShortestWayTo(Point goal, Effort& part) {
+  return PathFinder(walker, *hider.confines, hider.position, hider.radius, part).PathTo(goal);
+}
+
+std::optional<Polyline> ErrandPlanner::WayOutOf(std::span<const Fence> regions) {
   const double hair = walker.level().Hair();
   std::vector<Segment> exits;
-  for (const Fence& fence : trespassed) {
+  for (const Fence& fence : regions) {
     for (const Segment& edge : fence.edges) {
       const Point offset = LeftNormal(edge) * 2 * hair;
       exits.push_back({edge.from + offset, edge.to + offset});
@@ -57,7 +114,7 @@ std::optional<Polyline> ErrandPlanner::WayOutOf(std::span<const Fence> trespasse
   }
   const auto is_outside = [&](Point place) {
     effort.Spend(std::ssize(exits) / 8);
-    return std::ranges::none_of(trespassed, [&](const Fence& fence) { return fence.Holds(place); });
+    return std::ranges::none_of(regions, [&](const Fence& fence) { return fence.Holds(place); });
   };
   return PathFinder(walker, *hider.confines, hider.position, hider.radius, effort)
       .PathToNearest(exits, std::max(hider.radius / 2, 100 * hair), is_outside);
@@ -91,10 +148,7 @@ std::optional<Polyline> ErrandPlanner::WayApart(uint64_t seed) {
 
 void Advance(Route& route, std::span<const Point> way, std::span<const Point> rest) {
   // A step aside leaves the route as it was.
-  if (rest.size() == 1 && rest[0] != way.back()) return;
-  const bool was_known_to_its_end = route.is_whole || way.size() > 1 + route.points.size();
-  route.is_whole = was_known_to_its_end;
-  Remember(rest, route);
+  if (rest.size() > 1 || rest[0] == way.back()) Remember(rest, route);
 }
 
 }  // namespace skulk

@@ -17,11 +17,17 @@ struct ErrandPlanner {
   // In the shadows if it can, and otherwise the shortest. It follows `route` while that holds, and
   // then plans it anew.
   Polyline WayTo(Point goal, const Exposure& exposure, double time, std::optional<Route>& route);
-  // Out of the forbidden regions that it is in; nothing if it is shut in.
-  std::optional<Polyline> WayOutOf(std::span<const Fence> trespassed);
+  // Out of all the regions; nothing if it is shut in.
+  std::optional<Polyline> WayOutOf(std::span<const Fence> regions);
   // One step away from the bodies that it is too near to, if there are any. `seed` decides between
   // two that are at one point.
   std::optional<Polyline> WayApart(uint64_t seed);
+
+ private:
+  // The goal, or a place near it where the hider may be.
+  Point Attainable(Point goal);
+  Polyline Plan(Point goal, const Exposure& exposure, Route& route);
+  Polyline ShortestWayTo(Point goal, Effort& part);
 };
 
 // Keeps in the route what is left of it, as AfterOneStep gave that.

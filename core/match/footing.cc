@@ -31,10 +31,13 @@ absl::Status AddFences(const Npc& npc, const Tick& tick, const Level& level, Foo
         return TooLarge("forbidden_regions: they have more than the limit of {} vertices",
                         kMaxRegionVertices);
       }
-      Fence fence = FenceAround(polygon);
-      (fence.Holds(footing.position) ? footing.trespassed : footing.confines.fences)
-          .push_back(std::move(fence));
+      footing.confines.fences.push_back(FenceAround(polygon));
     }
+  }
+  // The way out of one region may lead through another.
+  if (std::ranges::any_of(footing.confines.fences,
+                          [&](const Fence& fence) { return fence.Holds(footing.position); })) {
+    footing.trespassed = std::exchange(footing.confines.fences, {});
   }
   return absl::OkStatus();
 }
@@ -44,7 +47,7 @@ absl::Status AddFences(const Npc& npc, const Tick& tick, const Level& level, Foo
 std::optional<Point> Nudged(Point place, double radius, const Situation& situation,
                             Walker& walker) {
   if (walker.Fits(place, radius)) return place;
-  return walker.NearestFit(place, radius, radius + situation.nudge);
+  return walker.NearestFit(place, radius, radius + situation.NudgeAt(place));
 }
 
 absl::StatusOr<Footing> FindFooting(const Npc& npc, const Tick& tick, const Situation& situation,
@@ -54,8 +57,8 @@ absl::StatusOr<Footing> FindFooting(const Npc& npc, const Tick& tick, const Situ
   if (!position) {
     return InvalidArgument(
         "position: a body of radius {} fits neither at {} nor within {:.6g} of it; move it onto "
-        "open floor, or raise the nudge",
-        npc.radius, ToString(npc.position), npc.radius + situation.nudge);
+        "open floor, clear of doors and temporary barriers, or raise the nudge",
+        npc.radius, ToString(npc.position), npc.radius + situation.NudgeAt(npc.position));
   }
   Footing footing{.position = *position, .is_off_leash = !npc.leash.Holds(*position)};
   if (!footing.is_off_leash) footing.confines.leash = npc.leash;

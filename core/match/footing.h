@@ -11,7 +11,7 @@ namespace skulk {
 struct Footing {
   Point position;
   Confines confines;              // Without the other bodies, and without what it has broken.
-  std::vector<Fence> trespassed;  // The forbidden regions that it is in.
+  std::vector<Fence> trespassed;  // If it is in a forbidden region, all of them.
   bool is_off_leash = false;
   ObserverSet hostile;
   ObserverSet known;  // Of the hostile.

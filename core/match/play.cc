@@ -81,12 +81,14 @@ absl::StatusOr<TickResult> PlayTick(const SightMap& map, const Tick& tick,
                                     const MatchMemory& memory, const KnownPatrol* patrol,
                                     const TableSource& tables, const Context& context) {
   SKULK_RETURN_IF_ERROR(CheckPositive("step_seconds", tick.step_seconds));
-  if (memory.time > tick.time) {
-    SKULK_ASSIGN_OR_RETURN(TickResult result, PlayTick(map, tick, {}, patrol, tables, context));
+  if (const double last = memory.time.value_or(tick.time); last > tick.time) {
+    // Events are sent only once.
+    const MatchMemory kept = {.switches_on = memory.switches_on};
+    SKULK_ASSIGN_OR_RETURN(TickResult result, PlayTick(map, tick, kept, patrol, tables, context));
     result.warnings.push_back(
         {TickWarning::Code::kMemoryReset,
-         fmt::format("time: {} is before the last tick's, {}, so the match is begun anew",
-                     tick.time, *memory.time)});
+         fmt::format("time: {} is before the last tick's, {}, so all but the switches is forgotten",
+                     tick.time, last)});
     return result;
   }
   SKULK_ASSIGN_OR_RETURN(Situation situation, SizeUp(map.level(), tick, memory));
@@ -134,7 +136,7 @@ absl::StatusOr<CoverResult> FindCover(const SightMap& map, const Tick& tick, Spo
   const Hider hider{
       .position = footing->position, .radius = npc.radius, .confines = &footing->confines};
   CoverResult result{.spots = FindSpots(query, outlook, hider, walker, effort),
-                     .was_cut_short = effort.IsSpent(),
+                     .was_cut_short = effort.WasCutShort(),
                      .warnings = std::move(situation.warnings)};
   if (footing->position != npc.position) result.nudged_to = footing->position;
   return result;

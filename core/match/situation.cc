@@ -107,8 +107,11 @@ class ObserverPlacer {
 
     const auto advanced = [&](const Scene& scene, Pose pose, double seconds) {
       return Observer{PredictPosition(scene, pose.position, velocity, seconds),
-                      pose.heading + given.turn_rate * seconds, given.cone, velocity,
-                      given.pace.value_or(memory.pace.Speed())};
+                      pose.heading + given.turn_rate * seconds,
+                      given.cone,
+                      velocity,
+                      given.pace.value_or(memory.pace.Speed()),
+                      given.turn_rate};
     };
     situation_.observers.push_back(advanced(situation_.now, now, given.age));
     situation_.next_observers.push_back(
@@ -119,7 +122,8 @@ class ObserverPlacer {
 
  private:
   absl::StatusOr<Pose> Place(std::string_view field, const Scene& scene, Pose pose) {
-    const absl::StatusOr<Point> placed = PlaceObserver(scene, pose.position, situation_.nudge);
+    const absl::StatusOr<Point> placed =
+        PlaceObserver(scene, pose.position, situation_.NudgeAt(pose.position));
     if (!placed.ok()) return Within(fmt::format("{}: ", field), placed.status());
     if (*placed != pose.position) {
       situation_.warnings.push_back(
@@ -136,6 +140,13 @@ class ObserverPlacer {
 };
 
 }  // namespace
+
+double Situation::NudgeAt(Point place) const {
+  constexpr double kTimesFarther = 20;
+  const bool is_covered = !now.IsClear(place) || !next.IsClear(place);
+  return is_covered && Scene::WithSwitchesOff(now.level()).IsClear(place) ? kTimesFarther * nudge
+                                                                          : nudge;
+}
 
 absl::StatusOr<Situation> SizeUp(const Level& level, const Tick& tick, const MatchMemory& before) {
   SKULK_RETURN_IF_ERROR(CheckSettings(tick));

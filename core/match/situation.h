@@ -7,6 +7,10 @@
 namespace skulk {
 
 struct Situation {
+  // How far someone may be moved from there. A door or a crate can land on anyone, and so pushes
+  // farther than a wall does.
+  double NudgeAt(Point place) const;
+
   Scene now;
   Scene next;
   std::vector<Observer> observers;

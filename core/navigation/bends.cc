@@ -7,7 +7,7 @@
 
 namespace skulk {
 
-Bends::Bends(const Walker& walker, double radius, std::span<const Fence> fences)
+Bends::Bends(const Walker& walker, double radius, const Confines& confines)
     : walker_(walker), radius_(radius) {
   for (const TemporaryBarrier& barrier : walker.temporary()) {
     if (!barrier.Is(kStopsMovement)) continue;
@@ -16,11 +16,17 @@ Bends::Bends(const Walker& walker, double radius, std::span<const Fence> fences)
       AddAround(sides[(i + 1) % sides.size()].Reversed(), sides[i].Reversed(), radius);
     }
   }
-  for (const auto& [edges, clearance, margin] : fences) {
+  for (const auto& [edges, clearance, margin] : confines.fences) {
     for (size_t i = 0, first = 0; i < edges.size(); ++i) {
       const bool closes_loop = i + 1 == edges.size() || edges[i].to == edges[first].from;
       AddAround(edges[i], edges[closes_loop ? std::exchange(first, i + 1) : i + 1],
                 clearance + margin);
+    }
+  }
+  for (const auto& [centre, distance] : confines.others) {
+    for (const double side : {-distance, distance}) {
+      const Segment spoke = {centre + Point{side, 0}, centre};
+      if (spoke.from != spoke.to) AddAround(spoke, spoke.Reversed(), distance);
     }
   }
   outside_mesh_ = bends_.size();
@@ -39,7 +45,8 @@ Bends::Run Bends::AddAround(const Segment& in, const Segment& out, double radius
   for (int i = 0; i < count; ++i) {
     const Point middle = Rotated(normal, half_turn);
     const Point next = Rotated(middle, half_turn);
-    bends_.push_back({in.to + middle * distance, {normal.y, -normal.x}, {next.y, -next.x}});
+    bends_.push_back(
+        {in.to + middle * distance, {normal.y, -normal.x}, {next.y, -next.x}, distance});
     normal = next;
   }
   run.end = bends_.size();

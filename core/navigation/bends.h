@@ -16,6 +16,7 @@ struct Bend {
   // The directions in which a path that hugs the corner arrives here and leaves, of length 1.
   Point in;
   Point out;
+  double clearance;  // From its corner.
 
   // A shortest path passes a bend only along a line that leaves the corner to one side.
   bool IsTangent(Point direction) const {
@@ -30,12 +31,12 @@ struct Bend {
 // takes up to 8% more room than the body does.
 class Bends {
  public:
-  Bends(const Walker& walker, double radius, std::span<const Fence> fences);
+  Bends(const Walker& walker, double radius, const Confines& confines);
 
   const Bend& operator[](uint32_t index) const { return bends_[index]; }
   size_t size() const { return bends_.size(); }
 
-  // Those of the corners in a point's straight reach, and of all temporary barriers and fences.
+  // Those of the corners in a point's straight reach, and of all that is not in the mesh.
   // The result lasts until the next call.
   std::span<const uint32_t> InReachOf(Point place, Effort& effort);
 

@@ -1,14 +1,25 @@
 #include "core/navigation/path_finder.h"
 
 namespace skulk {
+namespace {
+
+Confines WithNearestBodies(Confines confines, Point start) {
+  constexpr size_t kMostBodies = 12;
+  std::ranges::stable_sort(confines.others, {},
+                           [&](const Disc& other) { return SquaredLength(other.centre - start); });
+  confines.others.resize(std::min(confines.others.size(), kMostBodies));
+  return confines;
+}
+
+}  // namespace
 
 PathFinder::PathFinder(Walker& walker, const Confines& confines, Point start, double radius,
                        Effort& effort)
     : walker_(walker),
-      confines_{confines.leash, confines.fences},
+      confines_(WithNearestBodies(confines, start)),
       radius_(radius),
       effort_(effort),
-      bends_(walker, radius, confines.fences),
+      bends_(walker, radius, confines_),
       stops_{{start, 0, kNone, kNone}} {}
 
 bool PathFinder::Allows(const Segment& move) {
@@ -33,10 +44,9 @@ void PathFinder::AddLeadsFrom(uint32_t stop) {
     const Point way = bend.place - place;
     if (is_settled_[index]) continue;
     // A start that is nearer to a corner than its bends are has no tangent to them.
-    const bool is_taut =
-        own_bend == kNone
-            ? bend.IsTangent(way) || Length(way) <= 2 * (radius_ + walker_.level().Hair())
-            : bend.IsTangent(way) && bends_[own_bend].IsTangent(way);
+    const bool is_taut = own_bend == kNone
+                             ? bend.IsTangent(way) || Length(way) <= 2 * bend.clearance
+                             : bend.IsTangent(way) && bends_[own_bend].IsTangent(way);
     if (!is_taut) continue;
     effort_.Spend(1);
     leads_.push({distance + Length(way) + (aim_ ? Distance(bend.place, *aim_) : 0), stop, index});
@@ -89,7 +99,7 @@ Polyline PathFinder::PathTo(Point goal) {
 std::optional<Point> PathFinder::NearestOn(const Segment& line, Point from, double first_stride,
                                            absl::FunctionRef<bool(Point)> accepts) {
   const auto is_good = [&](Point point) {
-    effort_.Spend(4);
+    effort_.Spend(2);
     return accepts(point) && Allows({from, point});
   };
   const Point foot = NearestPoint(line, from);
@@ -117,11 +127,14 @@ std::optional<Point> PathFinder::NearestOn(const Segment& line, Point from, doub
 
 std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines,
                                                   double first_stride,
-                                                  absl::FunctionRef<bool(Point)> accepts) {
+                                                  absl::FunctionRef<bool(Point)> accepts,
+                                                  double longest) {
   // The least that a path can take through a stop to a line.
   using Bound = std::tuple<double, uint32_t, uint32_t>;
   std::priority_queue<Bound, std::vector<Bound>, std::greater<>> bounds;
-  double shortest = kInfinity;
+  double shortest = longest;
+  // A line of which no sample was accepted is not tried again from another stop.
+  std::vector<bool> is_barren(lines.size());
   std::optional<Polyline> best;
   const auto offer = [&](uint32_t stop, Point end) {
     const double length = stops_[stop].distance + Distance(stops_[stop].place, end);
@@ -132,10 +145,10 @@ std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines
   const auto look_from_last_stop = [&] {
     const Stop& stop = stops_.back();
     if (accepts(stop.place)) offer(stops_.size() - 1, stop.place);
-    effort_.Spend(std::ssize(lines) / 2);
+    effort_.Spend(std::ssize(lines) / 16);
     for (uint32_t line = 0; line < lines.size(); ++line) {
       const double bound = stop.distance + std::sqrt(SquaredDistance(lines[line], stop.place));
-      if (bound < shortest) bounds.emplace(bound, stops_.size() - 1, line);
+      if (bound < shortest && !is_barren[line]) bounds.emplace(bound, stops_.size() - 1, line);
     }
   };
 
@@ -148,8 +161,14 @@ std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines
       continue;
     }
     bounds.pop();
-    const std::optional<Point> end =
-        NearestOn(lines[line], stops_[stop].place, first_stride, accepts);
+    if (is_barren[line]) continue;
+    is_barren[line] = true;
+    const auto accepts_here = [&, line = line](Point point) {
+      const bool is_accepted = accepts(point) && Allows({point, point});
+      if (is_accepted) is_barren[line] = false;
+      return is_accepted;
+    };
+    const auto end = NearestOn(lines[line], stops_[stop].place, first_stride, accepts_here);
     if (end) offer(stop, *end);
   }
   return best;

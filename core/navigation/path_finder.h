@@ -11,9 +11,9 @@
 
 namespace skulk {
 
-// One search from one place, where the body must fit. It heeds the leash and the fences, but not
-// other bodies, for they move. Each path begins at that place. Once the effort is spent the search
-// ends, and gives the best that it has.
+// One search from one place, where the body must fit. It goes round the nearest other bodies as if
+// they stood still. Each path begins at that place. Once the effort is spent the search ends, and
+// gives the best that it has.
 class PathFinder {
  public:
   PathFinder(Walker& walker, const Confines& confines, Point start, double radius, Effort& effort);
@@ -26,7 +26,8 @@ class PathFinder {
   // point and then at doubling distances from `first_stride` on, so a short stretch far along one
   // can be missed. It must be the finder's only search.
   std::optional<Polyline> PathToNearest(std::span<const Segment> lines, double first_stride,
-                                        absl::FunctionRef<bool(Point)> accepts);
+                                        absl::FunctionRef<bool(Point)> accepts,
+                                        double longest = kInfinity);
 
   // For many goals: the search is kept from one to the next. Nothing unless the goal is reached
   // within `longest`.

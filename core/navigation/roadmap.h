@@ -28,7 +28,7 @@ class Roadmap {
   const std::vector<Point>& nodes() const { return nodes_; }
   int64_t Bytes() const {
     return static_cast<int64_t>(nodes_.size() * (sizeof(Point) + sizeof(uint32_t)) +
-                                buckets_.size() * sizeof(buckets_[0]));
+                                buckets_.size() * sizeof(std::vector<uint32_t>));
   }
 
   // In a straight line, whatever is between.

@@ -16,8 +16,9 @@ struct Observer {
   Point position;
   double heading = 0;  // Degrees from +x towards +y.
   Cone cone;
-  Point velocity;   // Units a second, as it arrives here.
-  double pace = 0;  // Its usual speed; zero if that is not known.
+  Point velocity;        // Units a second, as it arrives here.
+  double pace = 0;       // Its usual speed; zero if that is not known.
+  double turn_rate = 0;  // Degrees a second.
 
   bool SeesAllRound() const { return cone.field_of_view >= 360; }
   // The cone's edges, as directions from the origin.

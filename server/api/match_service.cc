@@ -53,9 +53,10 @@ class MatchService final : public v1::MatchService::Service {
     SKULK_ASSIGN_OR_RETURN(const SharedLevel level,
                            OpenForMatch(backend_.levels, request.level_id()));
     SKULK_ASSIGN_OR_RETURN(const std::vector<TableKey> keys, TablesFor(*level->level, sample));
-    if (std::ssize(keys) + request.analysis_ids_size() > kMaxWarmed) {
-      return TooLarge("npcs: {} tables and {} analyses are past the limit of {} together",
-                      keys.size(), request.analysis_ids_size(), kMaxWarmed);
+    if (std::ssize(keys) > kMaxTablesInTick || request.analysis_ids_size() > kMaxWarmedAnalyses) {
+      return TooLarge("npcs: they need {} tables and {} analyses, and the limits are {} and {}",
+                      keys.size(), request.analysis_ids_size(), kMaxTablesInTick,
+                      kMaxWarmedAnalyses);
     }
     int64_t bytes = level->Bytes();
     const auto add = [&](int64_t more) {
@@ -71,9 +72,10 @@ class MatchService final : public v1::MatchService::Service {
       SKULK_RETURN_IF_ERROR(Within(fmt::format("analysis_ids[{}]: ", i), playbook.status()));
       SKULK_RETURN_IF_ERROR(add((*playbook)->Bytes()));
     }
-    const TableSource tables = backend_.workshop.TablesOf(level, context);
+    // It has the limits that a tick has.
+    TableShelf tables(backend_.workshop.TablesOf(level, context));
     for (const TableKey& key : keys) {
-      SKULK_ASSIGN_OR_RETURN(const SharedTable table, tables(key));
+      SKULK_ASSIGN_OR_RETURN(const ValueTable* table, tables.Get(key));
       SKULK_RETURN_IF_ERROR(add(table->Bytes()));
     }
     response->set_tables(keys.size());

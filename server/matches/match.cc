@@ -54,12 +54,12 @@ absl::Status Match::Answer(const v1::TickRequest& request, const Context& contex
     if (given.has_tolerance()) patrol->tolerance = given.tolerance();
   }
 
-  absl::StatusOr<MatchMemory> resumed = MatchMemory();
+  absl::StatusOr<MatchMemory> resumed = memory_;
   if (!request.token().empty()) {
     resumed = ReadToken(request.token(), {request.level_id(), request.match_id()});
   }
   const MatchMemory none;
-  const MatchMemory& memory = !resumed.ok() ? none : request.token().empty() ? memory_ : *resumed;
+  const MatchMemory& memory = resumed.ok() ? *resumed : none;
   SKULK_ASSIGN_OR_RETURN(TickResult result,
                          PlayTick(level->sight, tick, memory, patrol ? &*patrol : nullptr,
                                   workshop_.TablesOf(level, context), context));

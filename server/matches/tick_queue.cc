@@ -16,6 +16,8 @@ bool TickQueue::Add(v1::TickRequest request) {
 }
 
 absl::Status TickQueue::Supersede(v1::TickRequest& request) {
+  // After the first, the stream's own memory is newer than any token.
+  if (level_and_match_) request.clear_token();
   if (!level_and_match_) level_and_match_ = {request.level_id(), request.match_id()};
   const auto& [level_id, match_id] = *level_and_match_;
   if (request.level_id() != level_id || request.match_id() != match_id) {
@@ -25,8 +27,6 @@ absl::Status TickQueue::Supersede(v1::TickRequest& request) {
   if (!waiting_) return absl::OkStatus();
   v1::TickRequest& older = waiting_->request;
   if (older.with_token()) request.set_with_token(true);
-  // A token stands for all that came before it.
-  if (!request.token().empty()) return absl::OkStatus();
   if (older.events_size() + request.events_size() > kMaxSwitchEvents ||
       (!request.events().empty() && std::cmp_greater(older.ByteSizeLong(), kMaxRequestBytes))) {
     return TooLarge("events: over {} wait for an answer; read the replies", kMaxSwitchEvents);

@@ -12,6 +12,7 @@ namespace {
 
 // For one client, which calls one at a time.
 class Echo final : public v1::MatchService::Service {
+ public:
   grpc::Status Tick(grpc::ServerContext* /*call*/, const v1::TickRequest* request,
                     v1::TickResponse* response) override {
     if (request->token().empty()) {
@@ -22,6 +23,7 @@ class Echo final : public v1::MatchService::Service {
     return grpc::Status::OK;
   }
 
+ private:
   std::map<uint64_t, v1::TickResponse> replies_;
 };
 

@@ -124,7 +124,14 @@ def measure_hiding(corpus: Path) -> None:
 
 
 def main() -> None:
-    suites = {"visibility": measure_visibility, "hiding": measure_hiding, "ticks": measure_ticks, "trials": measure_trials, "rescue": measure_rescue, "curves": plot_curves}
+    suites = {
+        "visibility": measure_visibility,
+        "hiding": measure_hiding,
+        "ticks": measure_ticks,
+        "trials": measure_trials,
+        "rescue": measure_rescue,
+        "curves": plot_curves,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=suites)
     only = parser.parse_args().only

@@ -31,7 +31,9 @@ def crowd():
             {"reaction_delay": 0.3, "forbidden_regions": ["pit"]},
         ]
     )
-    return [npc(f"n{i}", dice.uniform(6.5, 9.5), dice.uniform(1, 9), **next(options)) for i in range(16)]
+    return [
+        npc(f"n{i}", dice.uniform(6.5, 9.5), dice.uniform(1, 9), **next(options)) for i in range(16)
+    ]
 
 
 class Game:
@@ -112,16 +114,19 @@ def test_a_match_is_the_same_warm_or_cold_unary_or_streamed(daemon, tmp_path):
 
 def test_a_stream_that_falls_behind_keeps_the_events_that_it_skips(daemon):
     # The first tick waits for a table, and the rest arrive meanwhile.
-    game = Game(daemon, [npc("north", 9, 9, strategy="STRATEGY_STAND_STILL"), npc("slow", 9, 5, speed=1)])
+    game = Game(
+        daemon, [npc("north", 9, 9, strategy="STRATEGY_STAND_STILL"), npc("slow", 9, 5, speed=1)]
+    )
     stream = Stream(daemon)
     guard = [{"position": point(1, 9), "pace": 0.7}]
     stream.requests.put(game.request(observers=guard))
     wait_for(lambda: daemon.metrics()['skulk_cache_misses_total{kind="table"}'])
     for _ in range(19):
-        stream.requests.put(game.request(observers=guard, with_token=game.tick == 7))
+        stream.requests.put(game.request(observers=guard, with_token=game.tick == 7, token=b"stale"))
     replies = stream.close()
     skipped = sum(reply.skipped_ticks for reply in replies)
     assert skipped > 10
+    assert not any(reply.warnings for reply in replies)
     assert skipped + len(replies) == replies[-1].tick == 20
     assert replies[0].moves[0].status == match.NPC_STATUS_SEEN
     assert replies[-1].moves[0].status == match.NPC_STATUS_HIDDEN
@@ -187,7 +192,10 @@ def test_a_token_that_cannot_be_used_resets_the_memory(daemon):
 
 def test_the_largest_match_fits_in_a_token(daemon):
     doors = [
-        {"line": {"points": [point(4.1, 4.1 + i / 3000), point(4.2, 4.1 + i / 3000)]}, "switch_key": f"d{i}"}
+        {
+            "line": {"points": [point(4.1, 4.1 + i / 3000), point(4.2, 4.1 + i / 3000)]},
+            "switch_key": f"d{i}",
+        }
         for i in range(4096)
     ]
     level = daemon.submit({"floors": ROOM["floors"], "barriers": [ROOM["barriers"][0], *doors]})

@@ -90,7 +90,11 @@ def test_metrics_and_logs(start_daemon):
     }
     assert {key: metrics[key] for key in expected} == expected
     wait_for(lambda: daemon.metrics()['skulk_job_wait_seconds_count{kind="analysis"}'] == 2)
-    for key in "queue_oldest_age_seconds", 'cache_hits_total{kind="level"}', 'cache_bytes{kind="level"}':
+    for key in (
+        "queue_oldest_age_seconds",
+        'cache_hits_total{kind="level"}',
+        'cache_bytes{kind="level"}',
+    ):
         assert metrics[f"skulk_{key}"] > 0
     assert not any("Invented" in key for key in metrics)
 

@@ -150,7 +150,7 @@ TEST_F(Hall, EventsAreRememberedAndSwitchesAreNot) {
   EXPECT_THAT(arena.Ask(), IsInvalid("events[0].time: 9 is after this tick's step ends"));
   tick.events.clear();
   tick.time = 0;
-  EXPECT_THAT(arena.Play()[0], Has(NpcStatus::kSeen));
+  EXPECT_THAT(arena.Play()[0], Has(NpcStatus::kHidden));
   EXPECT_EQ(arena.warnings.at(0).code, TickWarning::Code::kMemoryReset);
 }
 
@@ -245,6 +245,82 @@ TEST_F(Hall, NobodyDithersBetweenEqualSpots) {
   }
 }
 
+TEST_F(Hall, WhoIsSeenDoesNotRunAlongWithASweepingCone) {
+  tick.step_seconds = 1.0 / 60;
+  TickObserver& guard = Watch({2, 1});
+  guard.cone.field_of_view = 45;
+  guard.turn_rate = -90;
+  guard.pose.heading = 112;
+  Add({2, 8});
+  int seen = 0;
+  for (int frame = 0; frame < 60; ++frame, guard.pose.heading -= 1.5) {
+    seen += arena.Play()[0].status == NpcStatus::kSeen ? 1 : 0;
+  }
+  EXPECT_LT(seen, 30) << "the cone passes one who stands still in half a second";
+}
+
+TEST_F(Hall, ItGoesRoundOthersWhoStandInItsWay) {
+  tick.step_seconds = 0.05;
+  Add({1, 2}).goal = {11, 2};
+  tick.npcs[0].keep_apart = 0.6;
+  for (const double y : {1.6, 2.4}) Add({5, y}, Strategy::kStandStill);
+  arena.PlayFor(4);
+  EXPECT_EQ(Where(), (Point{11, 2}));
+}
+
+TEST_F(Hall, WhatCannotBeReachedIsApproached) {
+  Npc& npc = Add({1, 1});
+  const auto ends_near = [&](Point place) {
+    arena.PlayFor(5);
+    return Distance(Where(), place) < 0.01;
+  };
+  npc.goal = {7.5, 6};
+  EXPECT_TRUE(ends_near({8.25, 6}));
+  npc.goal = {2, 11};
+  npc.forbidden_regions = {"north"};
+  EXPECT_TRUE(ends_near({2, 8}));
+  npc.leash = {{2, 3}, 2};
+  EXPECT_TRUE(ends_near({2, 5}));
+  npc.goal.reset();
+  npc.leash = {{7.5, 6}, 1};
+  arena.PlayFor(5);
+  EXPECT_TRUE(npc.leash.Holds(Where()));
+}
+
+TEST_F(Hall, ItLeavesRegionsThatAdjoin) {
+  tick.regions["strips"] = {{CornersOf({{-1, -1}, {1, 13}})}, {CornersOf({{1, -1}, {3, 13}})}};
+  Add({0.5, 2}).forbidden_regions = {"strips"};
+  arena.PlayFor(1);
+  EXPECT_GT(Where().x, 3);
+}
+
+TEST_F(Hall, ACratePushesFartherThanAWall) {
+  tick.temporary_barriers = {
+      TemporaryBarrier::Of(CornersOf({{1, 1}, {2, 2}}), BarrierKind::kWall).value()};
+  Watch({1.7, 1.5});
+  Add({1.3, 1.5}, Strategy::kStandStill);
+  EXPECT_NEAR(Answer().position.x, 0.75, 1e-3);
+}
+
+TEST(Maze, AGoalTooFarForTheBudgetIsReachedInStages) {
+  LevelDefinition maze = {.floors = {{CornersOf({{0, 0}, {40, 40}})}}};
+  for (int column = 1; column < 20; ++column) {
+    for (int row = 1; row < 20; ++row) {
+      const Point corner = Point(2 * column, 2 * row + column % 2);
+      maze.barriers.emplace_back().shape = Polygon{CornersOf({corner, corner + Point{0.5, 0.5}})};
+    }
+  }
+  maze.barriers.emplace_back().shape = Polyline{{21, 0}, {21, 38.7}};
+  const auto level = Level::Compile(maze).value();
+  const SightMap map(*level);
+  Arena arena(map);
+  arena.tick.work_budget = 10'000;
+  arena.tick.npcs = {
+      {.id = "a", .position = {19, 1}, .speed = 4, .radius = 0.2, .goal = Point{23, 1}}};
+  EXPECT_TRUE(arena.PlayFor(40)[0].was_cut_short);
+  EXPECT_EQ(arena.tick.npcs[0].position, (Point{23, 1}));
+}
+
 TEST_F(Hall, ASmallBudgetCutsASearchShort) {
   Add({1, 6}).goal = {11, 6};
   EXPECT_FALSE(Answer().was_cut_short);
@@ -319,8 +395,8 @@ TEST_F(Hall, WarmingFindsEveryTableThatAMatchNeeds) {
     EXPECT_THAT(keys, Contains(key));
     return absl::CancelledError();
   };
-  for (double speed = 0.01; speed < 100; speed *= 1.1) {
-    tick.observers[0].velocity = {0, speed};
+  for (int power = -50; power < 50; ++power) {
+    tick.observers[0].velocity = {0, std::pow(1.1, power)};
     EXPECT_TRUE(absl::IsCancelled(arena.Ask().status()));
   }
 }

@@ -44,7 +44,8 @@ class Referee {
 
   void ExpectLegal(const Npc& npc, const NpcMove& move) const {
     Waypoint last = {move.nudged_to.value_or(npc.position), tick_.time};
-    EXPECT_LE(Distance(last.position, npc.position), npc.radius + 0.02 * npc.speed);
+    EXPECT_LE(Distance(last.position, npc.position),
+              npc.radius + 0.02 * experiment_.level->bounds().Diagonal());
     const Fence pit = FenceAround(tick_.regions.at("pit")[0]);
     const bool minds_pit = !npc.forbidden_regions.empty() && !pit.Holds(last.position);
     const bool is_on_leash = npc.leash.Holds(last.position);
@@ -174,7 +175,7 @@ int ExpectReplays(const Experiment& experiment, Strategy strategy) {
   int count = 0;
   for (int step = 1; step < plan.timeline.steps(); ++step) {
     for (size_t i = paths.size(); i-- > 0;) {
-      if (std::ssize(paths[i]) > step) continue;
+      if (std::cmp_greater(paths[i].size(), step)) continue;
       paths.erase(paths.begin() + i);
       arena.tick.npcs.erase(arena.tick.npcs.begin() + i);
     }
