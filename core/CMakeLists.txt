@@ -29,6 +29,11 @@ skulk_library(grid
   PUBLIC skulk_sight hwy::hwy
   PRIVATE TBB::tbb)
 
+skulk_library(crowds
+  SOURCES crowds/bottlenecks.cc crowds/capacity.cc crowds/crowd.cc crowds/spaced_crowd.cc
+          crowds/step_graph.cc
+  PUBLIC skulk_grid)
+
 skulk_library(navigation
   SOURCES navigation/bends.cc navigation/confines.cc navigation/corridor.cc
           navigation/following.cc navigation/path_finder.cc navigation/prediction.cc
@@ -47,9 +52,9 @@ set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_g
   hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 skulk_library(analysis
-  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/plan.cc analysis/playbook.cc
-          analysis/simulation.cc analysis/starts.cc analysis/survival.cc
-  PUBLIC skulk_grid skulk_hiding
+  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/crowd_study.cc analysis/plan.cc
+          analysis/playbook.cc analysis/simulation.cc analysis/starts.cc analysis/survival.cc
+  PUBLIC skulk_crowds skulk_hiding
   PRIVATE TBB::tbb)
 
 skulk_library(match

@@ -23,7 +23,8 @@ skulk_library(levels
   PUBLIC skulk_convert skulk_telemetry)
 
 skulk_library(jobs
-  SOURCES jobs/analysis_job.cc jobs/priority.cc jobs/worker_pool.cc jobs/workshop.cc
+  SOURCES jobs/analysis_job.cc jobs/crowd_artifacts.cc jobs/priority.cc jobs/worker_pool.cc
+          jobs/workshop.cc
   PUBLIC skulk_levels
   PRIVATE TBB::tbb)
 

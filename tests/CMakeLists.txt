@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 skulk_library(reference
-  SOURCES reference/cgal_visibility.cc reference/explicit_graph.cc
+  SOURCES reference/cgal_visibility.cc reference/explicit_flow.cc reference/explicit_graph.cc
           reference/random_experiments.cc reference/random_levels.cc reference/slow_sight.cc
           reference/slow_walk.cc
   PUBLIC skulk_analysis
@@ -12,7 +12,8 @@ set_source_files_properties(reference/cgal_visibility.cc PROPERTIES
   COMPILE_OPTIONS "-fno-sanitize=vptr;-Wno-maybe-uninitialized;-Wno-unknown-warning-option")
 
 add_executable(core_test
-  core/analysis/analysis_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
+  core/analysis/analysis_test.cc core/crowds/crowds_test.cc
+  core/formats/level_file_test.cc core/formats/route_file_test.cc
   core/geometry/predicates_test.cc core/hiding/mover_test.cc core/level/level_test.cc
   core/match/behaviour_test.cc core/match/properties_test.cc core/navigation/navigation_test.cc
   core/sight/temporary_test.cc core/sight/timeline_test.cc core/sight/view_test.cc)
@@ -35,3 +36,5 @@ add_executable(tick_bench EXCLUDE_FROM_ALL bench/tick_bench.cc)
 target_link_libraries(tick_bench PRIVATE skulk_convert skulk_formats)
 add_executable(echo_server EXCLUDE_FROM_ALL bench/echo_server.cc)
 target_link_libraries(echo_server PRIVATE skulk_proto)
+add_executable(capacity_bench EXCLUDE_FROM_ALL bench/capacity_bench.cc)
+target_link_libraries(capacity_bench PRIVATE skulk_formats skulk_reference)

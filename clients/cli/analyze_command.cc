@@ -1,5 +1,6 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/crowds.h"
 #include "clients/cli/files.h"
 #include "clients/cli/output.h"
 #include "clients/cli/progress.h"
@@ -90,6 +91,7 @@ absl::StatusOr<v1::CreateAnalysisRequest> RequestOf(Client& client, const Option
     spec.mutable_centering()->set_farthest_edge(weights[1]);
     spec.mutable_centering()->set_nearest_vertex(weights[2]);
   }
+  SKULK_RETURN_IF_ERROR(AddCrowds(options, spec));
 
   SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options.level));
   RemarkOnWarnings(open, options.level);

@@ -239,6 +239,9 @@ absl::StatusOr<v1::AnalysisResult> Client::ReadResult(const std::string& id) {
     for (int i = 0; i < whole.outcomes_size(); ++i) {
       whole.mutable_outcomes(i)->mutable_survivors()->MergeFrom(piece.outcomes(i).survivors());
     }
+    for (int i = 0; i < whole.crowds_size(); ++i) {
+      whole.mutable_crowds(i)->mutable_survivors()->MergeFrom(piece.crowds(i).survivors());
+    }
     return absl::OkStatus();
   };
   SKULK_RETURN_IF_ERROR(
@@ -259,6 +262,11 @@ absl::StatusOr<v1::ReadPathResponse> Client::ReadPath(const v1::ReadPathRequest&
         return absl::OkStatus();
       }));
   return whole;
+}
+
+absl::Status Client::ReadCrowd(const v1::ReadCrowdRequest& request,
+                               Visitor<v1::ReadCrowdResponse> visit) {
+  return calls_->Stream(&Analyses::ReadCrowd, request, visit);
 }
 
 absl::StatusOr<std::string> Client::RenderHeatMap(const v1::RenderHeatMapRequest& request) {

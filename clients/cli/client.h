@@ -51,6 +51,7 @@ class Client {
   absl::Status ReadSurvival(const v1::ReadSurvivalRequest& request,
                             Visitor<v1::ReadSurvivalResponse> visit);
   absl::StatusOr<v1::ReadPathResponse> ReadPath(const v1::ReadPathRequest& request);
+  absl::Status ReadCrowd(const v1::ReadCrowdRequest& request, Visitor<v1::ReadCrowdResponse> visit);
   absl::StatusOr<std::string> RenderHeatMap(const v1::RenderHeatMapRequest& request);
 
  private:

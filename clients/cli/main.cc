@@ -118,6 +118,22 @@ class CommandLine {
                   "Put a switchable barrier in place, or take it away");
   }
 
+  void AddCrowdFlags(CLI::App& app) {
+    CrowdOptions& crowds = options_.crowds;
+    for (CLI::Option* option : {
+             AddRepeated(app, "--crowds", "NAME,...", crowds.rules,
+                         "Hiders who share no cell: forward, reverse, random")
+                 ->delimiter(','),
+             app.add_flag("--capacity", crowds.capacity, "Find the most who can all stay hidden"),
+             app.add_option("--capacity-budget", crowds.capacity_budget,
+                            "Give bounds once its searches have visited so many cells [1000000000]")
+                 ->needs("--capacity"),
+             app.add_option("--seed", crowds.seed, "For the random crowd [0]"),
+         }) {
+      option->group("Crowds");
+    }
+  }
+
   void AddResultFlags(CLI::App& app) {
     ResultOptions& result = options_.result;
     for (CLI::Option* option : {
@@ -127,6 +143,8 @@ class CommandLine {
                  ->needs("--image")
                  ->check(CLI::Range(kLeastImageWidth, kMaxImageWidth).description("")),
              app.add_option("--survival", result.survival, "Write each start's survival as CSV")
+                 ->type_name("FILE"),
+             app.add_option("--crowd-paths", result.crowd_paths, "Write the crowds' paths as CSV")
                  ->type_name("FILE"),
              app.add_option("--path-from", result.path_from,
                             "Give the path of the hider from there")
@@ -234,11 +252,12 @@ class CommandLine {
          }) {
       option->group("Hider");
     }
+    AddCrowdFlags(app);
     AddResultFlags(app);
     AddLabels(app, "Attach a label to the job");
     app.add_option("--request-id", options_.request_id, "The same id again makes no second job");
     app.add_flag("--detach", options_.detach, "Print the job's id and leave it to the server")
-        ->excludes("--image", "--survival", "--path-from", "--show");
+        ->excludes("--image", "--survival", "--crowd-paths", "--path-from", "--show");
     AddResourceFlags(app, options_.local, "Without a server");
   }
 

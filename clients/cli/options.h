@@ -30,10 +30,18 @@ struct HiderOptions {
   std::string reachable_from;
 };
 
+struct CrowdOptions {
+  std::vector<std::string> rules;
+  bool capacity = false;
+  std::optional<uint64_t> capacity_budget;
+  uint64_t seed = 0;
+};
+
 struct ResultOptions {
   std::string image;
   std::optional<uint32_t> width;
   std::string survival;
+  std::string crowd_paths;
   std::string path_from;
   std::string show;
 };
@@ -62,6 +70,7 @@ struct Options {
 
   ObserverOptions observers;
   HiderOptions hider;
+  CrowdOptions crowds;
   ResultOptions result;
   MatchOptions match;
   bool shadows = false;

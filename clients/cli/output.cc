@@ -75,6 +75,8 @@ std::string Describe(const google::protobuf::Map<std::string, std::string>& labe
   return absl::StrJoin(sorted, " ", absl::PairFormatter("="));
 }
 
+std::string Seconds(double seconds) { return fmt::format("{:.1f} s", seconds); }
+
 std::string ShortId(const std::string& id) { return id.substr(0, 12); }
 
 }  // namespace skulk::cli

@@ -30,6 +30,7 @@ void PrintTable(std::string_view alignments, const std::vector<Row>& rows);
 std::string Describe(const v1::Point& point);
 std::string Describe(const google::protobuf::Timestamp& time);
 std::string Describe(const google::protobuf::Map<std::string, std::string>& labels);
+std::string Seconds(double seconds);
 // Enough of a level's id to name it.
 std::string ShortId(const std::string& id);
 

@@ -1,6 +1,7 @@
 #include "clients/cli/results.h"
 
 #include "clients/cli/arguments.h"
+#include "clients/cli/crowds.h"
 #include "clients/cli/files.h"
 #include "clients/cli/output.h"
 #include "core/base/numbers.h"
@@ -10,8 +11,6 @@
 
 namespace skulk::cli {
 namespace {
-
-std::string Seconds(double seconds) { return fmt::format("{:.1f} s", seconds); }
 
 void PrintCurves(const v1::AnalysisResult& result) {
   std::vector<Row> rows = {{"step", "time", "hidden area"}};
@@ -60,6 +59,7 @@ void PrintResult(const v1::AnalysisResult& result, const v1::ReadPathResponse& p
   }
   PrintOutcomes(result);
   PrintCurves(result);
+  PrintCrowds(result);
   if (!path.waypoints().empty()) PrintPath(path, result);
 }
 
@@ -97,7 +97,7 @@ absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {
   } else if (!asked.image.empty() && !Lower(asked.image).ends_with(".png")) {
     return InvalidArgument("--image: {} must end in .png or .svg", Quoted(asked.image));
   }
-  for (const std::string& path : {asked.image, asked.survival}) {
+  for (const std::string& path : {asked.image, asked.survival, asked.crowd_paths}) {
     if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
   }
   return report;
@@ -114,6 +114,8 @@ absl::Status ResultReport::Deliver(Client& client, const std::string& job_id) co
   absl::Status status = found.status();
   if (!options_.image.empty()) status.Update(WriteImage(client, job_id, path));
   if (!options_.survival.empty()) status.Update(WriteSurvival(client, job_id));
+  if (!options_.crowd_paths.empty())
+    status.Update(WriteCrowdPaths(client, result, options_.crowd_paths));
   return status;
 }
 

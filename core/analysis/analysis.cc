@@ -77,8 +77,11 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
                                            const TableSource& tables, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(
       Board board, Board::Create(map, plan.timeline, plan.grid, plan.offsets, plan.body, context));
-  // The sweep is one stage of the progress, and each strategy that is played is another.
-  const auto stages = static_cast<double>(1 + std::ranges::count_if(plan.strategies, IsReactive));
+  // The sweep is one stage of the progress, each strategy that is played is another, and the crowds
+  // are the last.
+  const bool has_crowds = plan.crowds.Count() > 0;
+  const auto stages = static_cast<double>((has_crowds ? 2 : 1) +
+                                          std::ranges::count_if(plan.strategies, IsReactive));
   int stage = 0;
   const Context staged = {context.is_cancelled,
                           [&](double share) { context.report_progress((stage + share) / stages); }};
@@ -115,6 +118,10 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
                              static_cast<double>(can_be_rescued);
     }
     result.outcomes.push_back(std::move(outcome));
+  }
+  if (has_crowds) {
+    ++stage;
+    SKULK_ASSIGN_OR_RETURN(result.crowds, StudyCrowds(plan.crowds, board, starts, staged));
   }
   return result;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/crowd_study.h"
 #include "core/analysis/plan.h"
 #include "core/analysis/survival.h"
 #include "core/hiding/table_shelf.h"
@@ -36,6 +37,7 @@ struct AnalysisResult {
   std::vector<int64_t> hidden_cells;  // Per step, starts or not.
   std::vector<Outcome> outcomes;      // In the plan's order.
   std::vector<AnalysisWarning> warnings;
+  CrowdStudy crowds;
 };
 
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,

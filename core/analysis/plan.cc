@@ -1,5 +1,6 @@
 #include "core/analysis/plan.h"
 
+#include "core/analysis/crowd_study.h"
 #include "core/analysis/simulation.h"
 #include "core/analysis/survival.h"
 #include "core/base/numbers.h"
@@ -46,6 +47,25 @@ absl::Status PlanReachable(const Level& level, const StartFilter& starts, Analys
   return absl::OkStatus();
 }
 
+template <typename Value>
+std::vector<Value> WithoutRepeats(const std::vector<Value>& values) {
+  std::vector<Value> each;
+  for (const Value value : values) {
+    if (std::ranges::count(each, value) == 0) each.push_back(value);
+  }
+  return each;
+}
+
+absl::Status PlanCrowds(const CrowdSpec& spec, AnalysisPlan& plan) {
+  plan.crowds = spec;
+  plan.crowds.rules = WithoutRepeats(spec.rules);
+  if (spec.Count() == 0 || ReachOf(plan.offsets) <= kMaxCrowdReachInCells) return absl::OkStatus();
+  return TooLarge(
+      "cell_size: a hider would cross {} cells in a step, and the limit for crowds is {}; give a "
+      "larger size or a shorter step",
+      ReachOf(plan.offsets), kMaxCrowdReachInCells);
+}
+
 absl::Status CheckWork(const AnalysisPlan& plan, const Budgets& budgets) {
   // Playing a hider for a step takes about as long as sweeping this many offsets of a cell.
   constexpr int64_t kOffsetsPerPlay = 10'000;
@@ -88,10 +108,9 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
                          Grid::Covering(level.bounds(), spec.cell_size.value_or(plan.reach / 3)));
   SKULK_ASSIGN_OR_RETURN(plan.offsets, MoveOffsets(plan.grid, plan.reach));
 
-  for (const Strategy strategy : spec.strategies) {
-    if (std::ranges::count(plan.strategies, strategy) == 0) plan.strategies.push_back(strategy);
-  }
+  plan.strategies = WithoutRepeats(spec.strategies);
   if (plan.strategies.empty()) plan.strategies = {Strategy::kStandStill, Strategy::kOptimal};
+  SKULK_RETURN_IF_ERROR(PlanCrowds(spec.crowds, plan));
   SKULK_RETURN_IF_ERROR(CheckWork(plan, budgets));
 
   SKULK_RETURN_IF_ERROR(Within("starts.", PlanRegion(level, spec.starts, budgets, context, plan)));
@@ -107,7 +126,7 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
     largest_simulation = std::max(largest_simulation, SimulationBytes(strategy, plan.grid.Size()));
     plan.bytes += plan.grid.Size() * int64_t{sizeof(SurvivalPlane::value_type)};
   }
-  plan.bytes += largest_simulation;
+  plan.bytes += largest_simulation + CrowdStudyBytes(plan);
   SKULK_RETURN_IF_ERROR(CheckMemory(plan.bytes, budgets));
   return plan;
 }

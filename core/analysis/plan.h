@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/limits.h"
+#include "core/crowds/crowd.h"
 #include "core/grid/board.h"
 #include "core/hiding/strategy.h"
 #include "core/sight/timeline.h"
@@ -22,6 +23,14 @@ struct StartFilter {
   std::variant<std::monostate, Point, std::string> reachable_from;
 };
 
+struct CrowdSpec {
+  std::vector<CrowdRule> rules;
+  uint64_t seed = 0;
+  std::optional<int64_t> capacity_budget;  // Without one, the capacity is not sought.
+
+  int64_t Count() const { return std::ssize(rules) + (capacity_budget ? 1 : 0); }
+};
+
 struct AnalysisSpec {
   Scenario scenario;
   Body body;
@@ -30,6 +39,7 @@ struct AnalysisSpec {
   std::vector<Strategy> strategies;
   StartFilter starts;
   CenteringWeights centering;
+  CrowdSpec crowds;
 };
 
 // It must not outlive the level.
@@ -42,6 +52,7 @@ struct AnalysisPlan {
   std::vector<Cell> offsets;
   std::vector<Strategy> strategies;
   CenteringWeights centering;
+  CrowdSpec crowds;
   std::unique_ptr<const Level> start_region;  // As a floor of its own; null if there is none.
   std::optional<Point> reachable_from;
   int64_t bytes = 0;  // An upper estimate of what running it needs.

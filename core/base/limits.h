@@ -20,6 +20,7 @@ inline constexpr int64_t kMaxObserverSteps = 10'000'000;
 inline constexpr int64_t kMaxSwitchEvents = 10'000;
 inline constexpr int64_t kMaxGridCells = 128'000'000;  // Over the floor's bounding box.
 inline constexpr int64_t kMaxReachInCells = 256;
+inline constexpr int64_t kMaxCrowdReachInCells = 28;
 inline constexpr int64_t kMaxSightLines = 1'000'000;
 inline constexpr int64_t kMaxNpcs = 512;  // In a tick, so that their memory fits in a token.
 inline constexpr int64_t kMaxTemporaryBarriers = 32;

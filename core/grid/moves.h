@@ -15,6 +15,13 @@ namespace skulk {
 // A reach of more than kMaxReachInCells is refused.
 absl::StatusOr<std::vector<Cell>> MoveOffsets(const Grid& grid, double reach);
 
+// In cells, along either axis.
+inline int ReachOf(std::span<const Cell> offsets) {
+  int reach = 0;
+  for (const Cell offset : offsets) reach = std::max({reach, offset.column, offset.row});
+  return reach;
+}
+
 // The share of `reach` that a run of such moves covers in its slowest direction.
 double SlowestShare(double cell_size, double reach);
 

@@ -23,8 +23,8 @@ hwy::AlignedFreeUniquePtr<Value[]> AllocatePlane(ptrdiff_t size) {
 
 // A border of zeros lets every offset be read. One row's left border is the row before's right.
 template <typename Value>
-Sweep<Value>::Shape::Shape(const Grid& grid, std::span<const Cell> offsets) {
-  for (const Cell offset : offsets) reach = std::max({reach, offset.column, offset.row});
+Sweep<Value>::Shape::Shape(const Grid& grid, std::span<const Cell> offsets)
+    : reach(ReachOf(offsets)) {
   const ptrdiff_t border = ptrdiff_t{reach / kTileWidth + 1} * kTileWidth;
   stride = border + ptrdiff_t{grid.TilesWide()} * kTileWidth;
   origin = reach * stride + border;

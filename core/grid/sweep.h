@@ -46,7 +46,7 @@ class Sweep {
   struct Shape {
     Shape(const Grid& grid, std::span<const Cell> offsets);
 
-    int reach = 0;  // In cells, along either axis.
+    int reach;
     ptrdiff_t stride;
     ptrdiff_t origin;
     ptrdiff_t size;

@@ -5,7 +5,7 @@
 #include "server/api/calls.h"
 #include "server/convert/analysis.h"
 #include "server/convert/enums.h"
-#include "server/jobs/analysis_job.h"
+#include "server/jobs/crowd_artifacts.h"
 #include "server/report/heat_map.h"
 
 namespace skulk {
@@ -135,6 +135,14 @@ absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status SendCrowd(const Backend& backend, const v1::ReadCrowdRequest& request,
+                       grpc::ServerWriter<v1::ReadCrowdResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  return ReadCrowd(
+      backend.store, analysis, request.rule(),
+      [&](const v1::ReadCrowdResponse& piece) { return Delivered(writer.Write(piece)); });
 }
 
 absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest& request,

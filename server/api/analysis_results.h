@@ -17,6 +17,8 @@ absl::Status SendSurvival(const Backend& backend, const v1::ReadSurvivalRequest&
 absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request,
                       const Context& context, grpc::ServerWriter<v1::ReadPathResponse>& writer);
 
+absl::Status SendCrowd(const Backend& backend, const v1::ReadCrowdRequest& request,
+                       grpc::ServerWriter<v1::ReadCrowdResponse>& writer);
 absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest& request,
                          const Context& context,
                          grpc::ServerWriter<v1::RenderHeatMapResponse>& writer);

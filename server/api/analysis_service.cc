@@ -159,6 +159,11 @@ class AnalysisService final : public v1::AnalysisService::Service {
     return Handle([&] { return SendPath(backend_, *request, ContextOf(call), *writer); });
   }
 
+  grpc::Status ReadCrowd(grpc::ServerContext* /*call*/, const v1::ReadCrowdRequest* request,
+                         grpc::ServerWriter<v1::ReadCrowdResponse>* writer) override {
+    return Handle([&] { return SendCrowd(backend_, *request, *writer); });
+  }
+
   grpc::Status RenderHeatMap(grpc::ServerContext* call, const v1::RenderHeatMapRequest* request,
                              grpc::ServerWriter<v1::RenderHeatMapResponse>* writer) override {
     return Handle([&] { return SendHeatMap(backend_, *request, ContextOf(call), *writer); });

@@ -14,6 +14,7 @@ namespace {
 
 // The API's enums list the same values in the same order, after an unspecified one.
 static_assert(static_cast<int>(Strategy::kLookahead) + 1 == v1::STRATEGY_LOOKAHEAD);
+static_assert(static_cast<int>(CrowdRule::kRandom) + 1 == v1::CROWD_RULE_RANDOM);
 static_assert(static_cast<int>(AnalysisWarning::Code::kNoStarts) + 1 ==
               v1::ANALYSIS_WARNING_CODE_NO_STARTS);
 
@@ -29,6 +30,37 @@ absl::StatusOr<StartFilter> FilterOf(const v1::StartFilter& given) {
   if (given.has_reachable_from()) filter.reachable_from = FromProto(given.reachable_from());
   if (given.has_reachable_from_name()) filter.reachable_from = given.reachable_from_name();
   return filter;
+}
+
+absl::StatusOr<CrowdSpec> CrowdsOf(const v1::AnalysisSpec& spec) {
+  CrowdSpec crowds{.seed = spec.seed()};
+  for (const int rule : spec.crowds()) {
+    if (rule < v1::CROWD_RULE_FORWARD || rule > v1::CROWD_RULE_RANDOM) {
+      return InvalidArgument("crowds[{}]: give forward, reverse or random", crowds.rules.size());
+    }
+    crowds.rules.push_back(static_cast<CrowdRule>(rule - 1));
+  }
+  if (spec.has_capacity()) crowds.capacity_budget = 1'000'000'000;
+  if (spec.capacity().has_work_budget()) {
+    crowds.capacity_budget = std::min<uint64_t>(spec.capacity().work_budget(), INT64_MAX);
+  }
+  return crowds;
+}
+
+void ToProto(const CapacityOutcome& capacity, v1::Capacity* out) {
+  constexpr int kMostBottlenecks = 100;
+  out->set_lower_bound(capacity.paths.size());
+  out->set_upper_bound(capacity.cut.size());
+  if (capacity.spaced) out->set_spaced(capacity.spaced->size());
+  for (const Bottleneck& bottleneck : capacity.bottlenecks) {
+    if (out->bottlenecks_size() == kMostBottlenecks) return;
+    v1::Bottleneck* added = out->add_bottlenecks();
+    added->set_hiders(bottleneck.hiders);
+    added->set_first_step(bottleneck.first_step);
+    added->set_last_step(bottleneck.last_step);
+    skulk::ToProto(bottleneck.area.min, added->mutable_area()->mutable_min());
+    skulk::ToProto(bottleneck.area.max, added->mutable_area()->mutable_max());
+  }
 }
 
 }  // namespace
@@ -47,6 +79,7 @@ absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
     out.strategies.push_back(FromProto(static_cast<v1::Strategy>(strategy)));
   }
   out.centering = FromProto(spec.centering());
+  SKULK_ASSIGN_OR_RETURN(out.crowds, CrowdsOf(spec));
   SKULK_ASSIGN_OR_RETURN(out.starts, FilterOf(spec.starts()));
   return out;
 }
@@ -92,7 +125,26 @@ v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& res
     const double total = std::accumulate(outcome.survivors.begin(), outcome.survivors.end(), 0.0);
     added->set_mean_survival(result.starts == 0 ? 0 : total / static_cast<double>(result.starts));
   }
+  for (const CrowdOutcome& crowd : result.crowds.crowds) {
+    v1::Crowd* added = summary.add_crowds();
+    added->set_rule(ToProto(crowd.rule));
+    added->set_backwards(crowd.rule == CrowdRule::kReverse);
+    added->set_final_survivors(crowd.survivors.back());
+  }
+  if (result.crowds.capacity) ToProto(*result.crowds.capacity, summary.mutable_capacity());
   return summary;
+}
+
+std::vector<v1::CrowdRule> CrowdsIn(const v1::AnalysisResult& summary) {
+  std::vector<v1::CrowdRule> rules;
+  for (const v1::Crowd& crowd : summary.crowds()) rules.push_back(crowd.rule());
+  if (summary.has_capacity()) rules.push_back(v1::CROWD_RULE_CAPACITY);
+  if (summary.capacity().has_spaced()) rules.push_back(v1::CROWD_RULE_SPACED);
+  return rules;
+}
+
+std::string NameOf(v1::CrowdRule rule) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::CrowdRule_Name(rule), "CROWD_RULE_"));
 }
 
 std::string NameOf(v1::Strategy strategy) {

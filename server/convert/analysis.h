@@ -18,10 +18,18 @@ inline Strategy FromProto(v1::Strategy strategy) { return static_cast<Strategy>(
 CenteringWeights FromProto(const v1::CenteringWeights& given);
 Grid FromProto(const v1::Grid& grid);
 
+inline v1::CrowdRule ToProto(CrowdRule rule) {
+  return static_cast<v1::CrowdRule>(static_cast<int>(rule) + 1);
+}
+
 // Everything but the ids and the lists of steps.
 v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result);
 
+// Those whose paths can be read.
+std::vector<v1::CrowdRule> CrowdsIn(const v1::AnalysisResult& summary);
+
 // As people type it: "stand_still".
 std::string NameOf(v1::Strategy strategy);
+std::string NameOf(v1::CrowdRule rule);
 
 }  // namespace skulk

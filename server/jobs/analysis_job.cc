@@ -6,6 +6,7 @@
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "server/convert/analysis.h"
+#include "server/jobs/crowd_artifacts.h"
 #include "server/store/packing.h"
 
 namespace skulk {
@@ -36,6 +37,10 @@ std::vector<std::string> PackCurves(const AnalysisResult& result, double cell_si
     for (const Outcome& outcome : result.outcomes) {
       const auto survivors = PartOf(outcome.survivors, first, kStepsPerPart);
       part.add_outcomes()->mutable_survivors()->Add(survivors.begin(), survivors.end());
+    }
+    for (const CrowdOutcome& crowd : result.crowds.crowds) {
+      const auto survivors = PartOf(crowd.survivors, first, kStepsPerPart);
+      part.add_crowds()->mutable_survivors()->Add(survivors.begin(), survivors.end());
     }
     parts.push_back(Pack(part.SerializeAsString()));
   }
@@ -85,6 +90,7 @@ absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAna
     output.artifacts[SurvivalArtifact(summary.outcomes(i).strategy())] =
         PackPlane(result.outcomes[i].survival);
   }
+  PackCrowds(result.crowds, output);
   return output;
 }
 
@@ -124,6 +130,8 @@ absl::Status StoredAnalysis::ReadResult(
     for (int i = 0; i < piece.outcomes_size(); ++i) {
       piece.mutable_outcomes(i)->MergeFrom(lists.outcomes(i));
     }
+    for (int i = 0; i < piece.crowds_size(); ++i)
+      piece.mutable_crowds(i)->MergeFrom(lists.crowds(i));
     SKULK_RETURN_IF_ERROR(visit(std::move(piece)));
   }
   return absl::OkStatus();

@@ -44,3 +44,7 @@ def first_line(stream: IO[str] | None) -> str:
     if not line:
         sys.exit("a program ended before it printed its result")
     return line
+
+
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "MISSED"

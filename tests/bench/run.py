@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from crowds import measure_capacity
 from numpy.typing import NDArray
 from numpy_sweep import Problem
 from plots import plot_curves
-from programs import PROGRAMS, run
+from programs import PROGRAMS, run, verdict
 from rescue import measure_rescue
 from ticks import measure_ticks, measure_trials
 
@@ -46,8 +47,8 @@ class Baseline:
 
 
 def report(name: str, figures: str, ratio: float, target: float) -> None:
-    verdict = "met" if ratio >= target else "MISSED"
-    print(f"  {name:<22}{figures:<42}{ratio:6.1f}x   target {target:g}x {verdict}", flush=True)
+    outcome = f"target {target:g}x {verdict(ratio >= target)}"
+    print(f"  {name:<22}{figures:<42}{ratio:6.1f}x   {outcome}", flush=True)
 
 
 def measure_visibility(corpus: Path) -> None:
@@ -95,8 +96,7 @@ def measure_command(case: Case, baseline: Baseline) -> None:
         sys.exit(f"{case.name}: the command and NumPy disagree")
     figures = f"{seconds * 1e3:6.1f} ms against {baseline.seconds * 1e3:6.0f} ms"
     report(case.name, figures, baseline.seconds / seconds, 10)
-    verdict = "met" if peak < 300e6 else "MISSED"
-    print(f"  {'peak memory':<22}{peak / 1e6:6.0f} MB, target under 300 MB {verdict}")
+    print(f"  {'peak memory':<22}{peak / 1e6:6.0f} MB, target under 300 MB {verdict(peak < 300e6)}")
 
     print("The same, with the route walked back and forth")
     header, *rows = case.route.read_text().split()
@@ -131,6 +131,7 @@ def main() -> None:
         "trials": measure_trials,
         "rescue": measure_rescue,
         "curves": plot_curves,
+        "capacity": measure_capacity,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=suites)

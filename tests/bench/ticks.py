@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from programs import PROGRAMS, first_line, run, skulk, started
+from programs import PROGRAMS, first_line, run, skulk, started, verdict
 
 LEVELS = ["thesis/level4_mgs_dock.wkt", "iron-harvest/pol01_smoothed.wkt"]
 TARGETS = {"max_shadow": 2, "lookahead": 6}
@@ -23,10 +23,6 @@ TRIALS = {
     "late_with_age": "the same, with its age given",
     "all": "50 a second, velocity and late",
 }
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
 
 
 def keep_workers_busy(corpus: Path, server: str) -> list[str]:

@@ -17,7 +17,14 @@ def test_the_commands_run(tmp_path):
     (tmp_path / "build").symlink_to(PROGRAMS.parent)
     scripts = [
         s
-        for s in blocks("sh", "README.md", "docs/cli.md", "docs/strategies.md", "docs/game-loop.md")
+        for s in blocks(
+            "sh",
+            "README.md",
+            "docs/cli.md",
+            "docs/strategies.md",
+            "docs/game-loop.md",
+            "docs/crowds.md",
+        )
         if s.startswith("build/bin/skulk ")
     ]
     assert len(scripts) >= 2

@@ -122,7 +122,9 @@ def test_a_stream_that_falls_behind_keeps_the_events_that_it_skips(daemon):
     stream.requests.put(game.request(observers=guard))
     wait_for(lambda: daemon.metrics()['skulk_cache_misses_total{kind="table"}'])
     for _ in range(19):
-        stream.requests.put(game.request(observers=guard, with_token=game.tick == 7, token=b"stale"))
+        stream.requests.put(
+            game.request(observers=guard, with_token=game.tick == 7, token=b"stale")
+        )
     replies = stream.close()
     skipped = sum(reply.skipped_ticks for reply in replies)
     assert skipped > 10

@@ -1,0 +1,29 @@
+// The most hiders who can all stay hidden to the end: a maximum flow through the step graph, with
+// one unit for each vertex.
+#pragma once
+
+#include "core/crowds/step_graph.h"
+
+namespace skulk {
+
+struct Vertex {
+  int step;
+  Place place;
+
+  friend auto operator<=>(const Vertex&, const Vertex&) = default;
+};
+
+struct Capacity {
+  // They share no vertex, so their number is a lower bound.
+  std::vector<Trail> trails;
+  int64_t upper_bound = 0;
+  // As many vertices as that, in order, one of which every hider who lasts must pass. Of the
+  // smallest such cuts, it is the latest.
+  std::vector<Vertex> cut;
+};
+
+// `viable` is the graph's. The bounds meet unless the searches visit more vertices than the budget.
+absl::StatusOr<Capacity> FindCapacity(const StepGraph& graph, const std::vector<PlaceSet>& viable,
+                                      int64_t work_budget, const Context& context);
+
+}  // namespace skulk

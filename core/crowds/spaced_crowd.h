@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/crowds/step_graph.h"
+
+namespace skulk {
+
+// Hiders who all last to the end, and are at least `spacing` apart at every step. They are added
+// one at a time until no other fits, so there may be a larger such crowd. `viable` is the graph's.
+absl::StatusOr<std::vector<Trail>> FindSpacedCrowd(const StepGraph& graph,
+                                                   std::vector<PlaceSet> viable, double spacing,
+                                                   const Context& context);
+
+}  // namespace skulk
