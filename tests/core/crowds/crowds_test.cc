@@ -129,8 +129,8 @@ TEST(Crowds, FollowTheirRulesAndNeverPassTheCapacity) {
     for (const auto& [rule, survivors, paths] : study.crowds) {
       trial.ExpectLegalHiddenAndApart(paths, 0);
       EXPECT_LE(survivors.back(), study.capacity.value_or(CapacityOutcome()).paths.size());
-      std::vector<std::vector<int32_t>> cells;
-      for (const CrowdPath& path : paths) cells.push_back(path.cells);
+      std::vector<std::vector<int32_t>> cells(paths.size());
+      std::ranges::transform(paths, cells.begin(), &CrowdPath::cells);
       for (size_t turn = 0; turn < kSteps; ++turn) {
         EXPECT_EQ(survivors[turn], std::ranges::count_if(cells, [&](const auto& each) {
                     return each.size() > turn;
