@@ -195,7 +195,7 @@ TEST(Tick, ReplaysThePathsOfAnAnalysis) {
   for (const Strategy strategy :
        {kOptimal, kSimpleGreedy, kMaxShadow, kShadowCentering, kHybrid, kLookahead}) {
     int moves = 0;
-    for (uint32_t seed = 0; seed < (strategy == kLookahead ? 10 : 30); ++seed) {
+    for (uint32_t seed = 0; seed < (strategy == kLookahead ? 10U : 30U); ++seed) {
       SCOPED_TRACE(fmt::format("strategy {} seed {}", static_cast<int>(strategy), seed));
       moves += ExpectReplays(RandomExperiment(seed, 2, 8, seed % 2 == 0 ? 0.25 : 0.1), strategy);
     }
