@@ -24,14 +24,13 @@ skulk_library(sight
 set_source_files_properties(sight/viewer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 skulk_library(grid
-  SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/grid.cc grid/moves.cc grid/sweep.cc
-          grid/sweep_kernel.cc
+  SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/grid.cc grid/moves.cc
+          grid/step_graph.cc grid/sweep.cc grid/sweep_kernel.cc
   PUBLIC skulk_sight hwy::hwy
   PRIVATE TBB::tbb)
 
 skulk_library(crowds
   SOURCES crowds/bottlenecks.cc crowds/capacity.cc crowds/crowd.cc crowds/spaced_crowd.cc
-          crowds/step_graph.cc
   PUBLIC skulk_grid)
 
 skulk_library(navigation

@@ -2,7 +2,7 @@
 // one unit for each vertex.
 #pragma once
 
-#include "core/crowds/step_graph.h"
+#include "core/grid/step_graph.h"
 
 namespace skulk {
 

@@ -1,7 +1,7 @@
 // Hiders who fill the starts, and share no cell at any step. docs/crowds.md gives the rules.
 #pragma once
 
-#include "core/crowds/step_graph.h"
+#include "core/grid/step_graph.h"
 
 namespace skulk {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/crowds/step_graph.h"
+#include "core/grid/step_graph.h"
 
 namespace skulk {
 

@@ -1,4 +1,4 @@
-#include "core/crowds/step_graph.h"
+#include "core/grid/step_graph.h"
 
 #include <map>
 #include <set>
