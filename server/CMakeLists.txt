@@ -23,8 +23,8 @@ skulk_library(levels
   PUBLIC skulk_convert skulk_telemetry)
 
 skulk_library(jobs
-  SOURCES jobs/analysis_job.cc jobs/crowd_artifacts.cc jobs/priority.cc jobs/worker_pool.cc
-          jobs/workshop.cc
+  SOURCES jobs/analysis_job.cc jobs/crowd_artifacts.cc jobs/map_artifacts.cc jobs/priority.cc
+          jobs/subject.cc jobs/worker_pool.cc jobs/workshop.cc
   PUBLIC skulk_levels
   PRIVATE TBB::tbb)
 
@@ -33,16 +33,15 @@ skulk_library(matches
   PUBLIC skulk_jobs
   PRIVATE ZLIB::ZLIB)
 
-skulk_library(report
-  SOURCES report/heat_map.cc report/level_painter.cc report/picture.cc
-  PUBLIC skulk_analysis PkgConfig::cairo)
+add_subdirectory(report)
+add_subdirectory(report/page)
 
 skulk_library(server
   SOURCES api/analysis_results.cc api/analysis_service.cc api/calls.cc api/level_service.cc
-          api/match_service.cc api/rpc_recorder.cc api/tick_streams.cc api/visibility_service.cc
-          flags.cc server.cc
+          api/match_service.cc api/report_service.cc api/rpc_recorder.cc api/tick_streams.cc
+          api/visibility_service.cc flags.cc server.cc
   PUBLIC skulk_convert CLI11::CLI11
-  PRIVATE skulk_engine_version skulk_matches skulk_report absl::cleanup TBB::tbb)
+  PRIVATE skulk_engine_version skulk_matches skulk_page skulk_report absl::cleanup TBB::tbb)
 
 add_executable(skulkd main.cc)
 target_link_libraries(skulkd PRIVATE

@@ -64,6 +64,20 @@ absl::Status SetRoute(const std::string& file_or_name, const v1::LevelDetails& l
   return absl::OkStatus();
 }
 
+template <typename Enum>
+absl::StatusOr<Enum> ParseName(const std::string& flag, std::string_view kind,
+                               const std::string& name, Enum last) {
+  std::vector<std::string> known;
+  for (int number = 1; number <= last; ++number) {
+    known.push_back(NameOf(static_cast<Enum>(number)));
+    if (known.back() == absl::StrReplaceAll(Lower(Trim(name)), {{"-", "_"}})) {
+      return static_cast<Enum>(number);
+    }
+  }
+  return InvalidArgument("{}: there is no {} {}; there are {}", flag, kind, Quoted(name),
+                         absl::StrJoin(known, ", "));
+}
+
 }  // namespace
 
 absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path) {
@@ -147,15 +161,18 @@ absl::Status ParseLabels(const std::vector<std::string>& texts,
 }
 
 absl::StatusOr<v1::Strategy> ParseStrategy(const std::string& flag, const std::string& name) {
-  std::vector<std::string> known;
-  for (int number = 1; number <= v1::Strategy_MAX; ++number) {
-    known.push_back(NameOf(static_cast<v1::Strategy>(number)));
-    if (known.back() == absl::StrReplaceAll(Lower(Trim(name)), {{"-", "_"}})) {
-      return static_cast<v1::Strategy>(number);
-    }
-  }
-  return InvalidArgument("{}: there is no strategy {}; there are {}", flag, Quoted(name),
-                         absl::StrJoin(known, ", "));
+  return ParseName(flag, "strategy", name, v1::Strategy_MAX);
+}
+
+absl::StatusOr<v1::MapKind> ParseMap(const std::string& name) {
+  if (name.empty()) return v1::MAP_KIND_UNSPECIFIED;
+  return ParseName("--map", "map", name, v1::MapKind_MAX);
+}
+
+absl::StatusOr<v1::ImageFormat> ImageFormatOf(const std::string& flag, const std::string& path) {
+  if (Lower(path).ends_with(".svg")) return v1::IMAGE_FORMAT_SVG;
+  if (path.empty() || Lower(path).ends_with(".png")) return v1::IMAGE_FORMAT_PNG;
+  return InvalidArgument("{}: {} must end in .png or .svg", flag, Quoted(path));
 }
 
 v1::Cone ConeOf(const ObserverOptions& options) {

@@ -31,6 +31,10 @@ absl::StatusOr<v1::Point> ParsePoint(const std::string& flag, const std::string&
 absl::Status ParseLabels(const std::vector<std::string>& texts,
                          google::protobuf::Map<std::string, std::string>& labels);
 absl::StatusOr<v1::Strategy> ParseStrategy(const std::string& flag, const std::string& name);
+// Unspecified for an empty name.
+absl::StatusOr<v1::MapKind> ParseMap(const std::string& name);
+// From the file's ending; an empty path passes.
+absl::StatusOr<v1::ImageFormat> ImageFormatOf(const std::string& flag, const std::string& path);
 
 v1::Cone ConeOf(const ObserverOptions& options);
 v1::Stance StanceOf(const ObserverOptions& options);

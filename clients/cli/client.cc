@@ -4,9 +4,11 @@
 
 #include "core/base/status.h"
 #include "server/api/chunks.h"
+#include "server/convert/analysis.h"
 #include "skulk/v1/analysis.grpc.pb.h"
 #include "skulk/v1/level.grpc.pb.h"
 #include "skulk/v1/match.grpc.pb.h"
+#include "skulk/v1/report.grpc.pb.h"
 #include "skulk/v1/visibility.grpc.pb.h"
 
 namespace skulk::cli {
@@ -16,6 +18,7 @@ using Levels = v1::LevelService::Stub;
 using Visibility = v1::VisibilityService::Stub;
 using Matches = v1::MatchService::Stub;
 using Analyses = v1::AnalysisService::Stub;
+using Reports = v1::ReportService::Stub;
 
 template <typename Request>
 Request WithId(const std::string& id) {
@@ -230,18 +233,7 @@ absl::Status Client::DeleteAnalysis(const std::string& id) {
 absl::StatusOr<v1::AnalysisResult> Client::ReadResult(const std::string& id) {
   v1::AnalysisResult whole;
   const auto append = [&](const v1::ReadResultResponse& response) {
-    const v1::AnalysisResult& piece = response.result();
-    if (piece.first_step() == 0) {
-      whole = piece;
-      return absl::OkStatus();
-    }
-    whole.mutable_hidden_area()->MergeFrom(piece.hidden_area());
-    for (int i = 0; i < whole.outcomes_size(); ++i) {
-      whole.mutable_outcomes(i)->mutable_survivors()->MergeFrom(piece.outcomes(i).survivors());
-    }
-    for (int i = 0; i < whole.crowds_size(); ++i) {
-      whole.mutable_crowds(i)->mutable_survivors()->MergeFrom(piece.crowds(i).survivors());
-    }
+    AppendPiece(response.result(), whole);
     return absl::OkStatus();
   };
   SKULK_RETURN_IF_ERROR(
@@ -252,6 +244,11 @@ absl::StatusOr<v1::AnalysisResult> Client::ReadResult(const std::string& id) {
 absl::Status Client::ReadSurvival(const v1::ReadSurvivalRequest& request,
                                   Visitor<v1::ReadSurvivalResponse> visit) {
   return calls_->Stream(&Analyses::ReadSurvival, request, visit);
+}
+
+absl::StatusOr<v1::Findings> Client::ReadFindings(const std::string& id) {
+  return Parsed<v1::Findings>(
+      calls_->Download(&Analyses::ReadFindings, WithId<v1::ReadFindingsRequest>(id)));
 }
 
 absl::StatusOr<v1::ReadPathResponse> Client::ReadPath(const v1::ReadPathRequest& request) {
@@ -271,6 +268,33 @@ absl::Status Client::ReadCrowd(const v1::ReadCrowdRequest& request,
 
 absl::StatusOr<std::string> Client::RenderHeatMap(const v1::RenderHeatMapRequest& request) {
   return calls_->Download(&Analyses::RenderHeatMap, request);
+}
+
+absl::StatusOr<std::string> Client::RenderReport(const v1::RenderReportRequest& request) {
+  return calls_->Download(&Reports::RenderReport, request);
+}
+
+absl::StatusOr<std::string> Client::RenderCurves(const v1::RenderCurvesRequest& request) {
+  return calls_->Download(&Reports::RenderCurves, request);
+}
+
+absl::StatusOr<std::map<std::string, std::string>> Client::ExportTables(const std::string& id) {
+  std::map<std::string, std::string> tables;
+  SKULK_RETURN_IF_ERROR(calls_->Stream(&Reports::ExportTables, WithId<v1::ExportTablesRequest>(id),
+                                       [&](const v1::ExportTablesResponse& piece) {
+                                         tables[piece.table()] += piece.chunk().data();
+                                         return absl::OkStatus();
+                                       }));
+  return tables;
+}
+
+absl::StatusOr<v1::CompareAnalysesResponse> Client::CompareAnalyses(
+    const v1::CompareAnalysesRequest& request) {
+  return calls_->Unary(&Reports::CompareAnalyses, request);
+}
+
+absl::StatusOr<std::string> Client::RenderDifference(const v1::RenderDifferenceRequest& request) {
+  return calls_->Download(&Reports::RenderDifference, request);
 }
 
 }  // namespace skulk::cli

@@ -4,13 +4,15 @@
 #include <absl/functional/function_ref.h>
 #include <absl/status/statusor.h>
 
+#include <map>
 #include <memory>
 #include <string>
 
 #include "server/server.h"
-#include "skulk/v1/analysis.pb.h"
+#include "skulk/v1/findings.pb.h"
 #include "skulk/v1/level.pb.h"
 #include "skulk/v1/match.pb.h"
+#include "skulk/v1/report.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::cli {
@@ -50,9 +52,18 @@ class Client {
   absl::StatusOr<v1::AnalysisResult> ReadResult(const std::string& id);
   absl::Status ReadSurvival(const v1::ReadSurvivalRequest& request,
                             Visitor<v1::ReadSurvivalResponse> visit);
+  absl::StatusOr<v1::Findings> ReadFindings(const std::string& id);
   absl::StatusOr<v1::ReadPathResponse> ReadPath(const v1::ReadPathRequest& request);
   absl::Status ReadCrowd(const v1::ReadCrowdRequest& request, Visitor<v1::ReadCrowdResponse> visit);
   absl::StatusOr<std::string> RenderHeatMap(const v1::RenderHeatMapRequest& request);
+
+  absl::StatusOr<std::string> RenderReport(const v1::RenderReportRequest& request);
+  absl::StatusOr<std::string> RenderCurves(const v1::RenderCurvesRequest& request);
+  // By name.
+  absl::StatusOr<std::map<std::string, std::string>> ExportTables(const std::string& id);
+  absl::StatusOr<v1::CompareAnalysesResponse> CompareAnalyses(
+      const v1::CompareAnalysesRequest& request);
+  absl::StatusOr<std::string> RenderDifference(const v1::RenderDifferenceRequest& request);
 
  private:
   class Calls;

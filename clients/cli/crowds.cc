@@ -95,9 +95,7 @@ absl::Status WriteCrowdPaths(Client& client, const v1::AnalysisResult& result,
       return absl::OkStatus();
     }));
   }
-  SKULK_RETURN_IF_ERROR(WriteFile(path, csv));
-  Remark("wrote " + path);
-  return absl::OkStatus();
+  return Save(path, csv);
 }
 
 }  // namespace skulk::cli

@@ -1,11 +1,13 @@
 #include "clients/cli/files.h"
 
+#include <absl/strings/ascii.h>
 #include <unistd.h>
 
 #include <array>
 #include <filesystem>
 #include <fstream>
 
+#include "clients/cli/output.h"
 #include "core/base/limits.h"
 #include "core/base/status.h"
 
@@ -80,6 +82,31 @@ absl::Status WriteFile(const std::string& path, std::string_view bytes) {
   const std::string why = LastError();
   fs::remove(draft, error);
   return CannotWrite(path, why);
+}
+
+absl::Status Save(const std::string& path, const absl::StatusOr<std::string>& bytes) {
+  SKULK_RETURN_IF_ERROR(bytes.status());
+  SKULK_RETURN_IF_ERROR(WriteFile(path, *bytes));
+  Remark("wrote " + path);
+  return absl::OkStatus();
+}
+
+absl::Status MakeFolder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) return FailedPrecondition("{}: cannot make the folder: {}", path, error.message());
+  return access(path.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, LastError());
+}
+
+std::string PathIn(const std::string& folder, const std::string& path) {
+  return (fs::path(folder) / path).string();
+}
+
+std::string FileNameFor(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  std::string name(text.substr(0, kLongest));
+  std::ranges::replace_if(name, [](char c) { return !absl::ascii_isalnum(c) && c != '-'; }, '_');
+  return name;
 }
 
 }  // namespace skulk::cli

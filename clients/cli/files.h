@@ -17,5 +17,14 @@ absl::Status CheckWritable(const std::string& path);
 
 // A file that is there already is replaced only once the new one is whole.
 absl::Status WriteFile(const std::string& path, std::string_view bytes);
+// The same, and says so.
+absl::Status Save(const std::string& path, const absl::StatusOr<std::string>& bytes);
+
+// With those above it. One that is there already will do.
+absl::Status MakeFolder(const std::string& path);
+// An absolute `path` stays as it is.
+std::string PathIn(const std::string& folder, const std::string& path);
+// A user's text, with only what is safe in the name of a file anywhere.
+std::string FileNameFor(std::string_view text);
 
 }  // namespace skulk::cli

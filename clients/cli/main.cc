@@ -134,14 +134,27 @@ class CommandLine {
     }
   }
 
+  CLI::Option* AddWidth(CLI::App& app) {
+    return app.add_option("--width", options_.result.width, "Of pictures, in pixels [1280]")
+        ->check(CLI::Range(kLeastImageWidth, kMaxImageWidth).description(""));
+  }
+
   void AddResultFlags(CLI::App& app) {
     ResultOptions& result = options_.result;
     for (CLI::Option* option : {
-             app.add_option("--image", result.image, "Write a heat map of survival: .png or .svg")
+             app.add_option("--report", result.report, "Write all of it as one HTML page")
                  ->type_name("FILE"),
-             app.add_option("--width", result.width, "The image's, in pixels [1280]")
-                 ->needs("--image")
-                 ->check(CLI::Range(kLeastImageWidth, kMaxImageWidth).description("")),
+             app.add_option("--csv", result.csv, "Write every table as CSV")->type_name("FOLDER"),
+             app.add_option("--image", result.image, "Write a heat map: .png or .svg")
+                 ->type_name("FILE"),
+             app.add_option("--map", result.map,
+                            "Which: survival [this], spots, walking, never_seen, ambushes, "
+                            "least_speed, survived_share, bottlenecks")
+                 ->type_name("NAME")
+                 ->needs("--image"),
+             app.add_option("--plot", result.plot, "Write the survivor curves: .png or .svg")
+                 ->type_name("FILE"),
+             AddWidth(app),
              app.add_option("--survival", result.survival, "Write each start's survival as CSV")
                  ->type_name("FILE"),
              app.add_option("--crowd-paths", result.crowd_paths, "Write the crowds' paths as CSV")
@@ -257,7 +270,8 @@ class CommandLine {
     AddLabels(app, "Attach a label to the job");
     app.add_option("--request-id", options_.request_id, "The same id again makes no second job");
     app.add_flag("--detach", options_.detach, "Print the job's id and leave it to the server")
-        ->excludes("--image", "--survival", "--crowd-paths", "--path-from", "--show");
+        ->excludes("--report", "--csv", "--image", "--plot", "--survival", "--crowd-paths",
+                   "--path-from", "--show");
     AddResourceFlags(app, options_.local, "Without a server");
   }
 

@@ -39,7 +39,11 @@ struct CrowdOptions {
 
 struct ResultOptions {
   std::string image;
+  std::string map;
+  std::string plot;
   std::optional<uint32_t> width;
+  std::string report;
+  std::string csv;
   std::string survival;
   std::string crowd_paths;
   std::string path_from;

@@ -6,7 +6,6 @@
 #include "clients/cli/output.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
-#include "core/formats/text.h"
 #include "server/convert/analysis.h"
 
 namespace skulk::cli {
@@ -63,6 +62,14 @@ void PrintResult(const v1::AnalysisResult& result, const v1::ReadPathResponse& p
   if (!path.waypoints().empty()) PrintPath(path, result);
 }
 
+absl::Status WriteTables(Client& client, const std::string& job_id, const std::string& folder) {
+  SKULK_ASSIGN_OR_RETURN(const auto tables, client.ExportTables(job_id));
+  for (const auto& [name, csv] : tables) {
+    SKULK_RETURN_IF_ERROR(Save(PathIn(folder, FileNameFor(name) + ".csv"), csv));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 void PrintOutcomes(const v1::AnalysisResult& result) {
@@ -92,14 +99,14 @@ absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {
   if (!asked.path_from.empty()) {
     SKULK_ASSIGN_OR_RETURN(report.path_start_, ParsePoint("--path-from", asked.path_from));
   }
-  if (Lower(asked.image).ends_with(".svg")) {
-    report.format_ = v1::IMAGE_FORMAT_SVG;
-  } else if (!asked.image.empty() && !Lower(asked.image).ends_with(".png")) {
-    return InvalidArgument("--image: {} must end in .png or .svg", Quoted(asked.image));
-  }
-  for (const std::string& path : {asked.image, asked.survival, asked.crowd_paths}) {
+  SKULK_ASSIGN_OR_RETURN(report.map_, ParseMap(asked.map));
+  SKULK_RETURN_IF_ERROR(ImageFormatOf("--image", asked.image).status());
+  SKULK_RETURN_IF_ERROR(ImageFormatOf("--plot", asked.plot).status());
+  for (const std::string& path :
+       {asked.report, asked.image, asked.plot, asked.survival, asked.crowd_paths}) {
     if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
   }
+  if (!asked.csv.empty()) SKULK_RETURN_IF_ERROR(MakeFolder(asked.csv));
   return report;
 }
 
@@ -113,6 +120,9 @@ absl::Status ResultReport::Deliver(Client& client, const std::string& job_id) co
   PrintResult(result, path, json_);
   absl::Status status = found.status();
   if (!options_.image.empty()) status.Update(WriteImage(client, job_id, path));
+  if (!options_.plot.empty()) status.Update(WritePlot(client, job_id));
+  if (!options_.report.empty()) status.Update(WriteReport(client, job_id, "", options_.report));
+  if (!options_.csv.empty()) status.Update(WriteTables(client, job_id, options_.csv));
   if (!options_.survival.empty()) status.Update(WriteSurvival(client, job_id));
   if (!options_.crowd_paths.empty())
     status.Update(WriteCrowdPaths(client, result, options_.crowd_paths));
@@ -134,15 +144,29 @@ absl::Status ResultReport::WriteImage(Client& client, const std::string& job_id,
   v1::RenderHeatMapRequest request;
   request.set_id(job_id);
   request.set_strategy(strategy_);
-  request.set_format(format_);
+  request.set_map(map_);
+  request.set_format(*ImageFormatOf("--image", options_.image));
   if (options_.width) request.set_width(*options_.width);
   for (const v1::Waypoint& waypoint : path.waypoints()) {
     *request.mutable_path()->add_points() = waypoint.position();
   }
-  SKULK_ASSIGN_OR_RETURN(const std::string image, client.RenderHeatMap(request));
-  SKULK_RETURN_IF_ERROR(WriteFile(options_.image, image));
-  Remark("wrote " + options_.image);
-  return absl::OkStatus();
+  return Save(options_.image, client.RenderHeatMap(request));
+}
+
+absl::Status ResultReport::WritePlot(Client& client, const std::string& job_id) const {
+  v1::RenderCurvesRequest request;
+  request.set_id(job_id);
+  request.set_format(*ImageFormatOf("--plot", options_.plot));
+  if (options_.width) request.set_width(*options_.width);
+  return Save(options_.plot, client.RenderCurves(request));
+}
+
+absl::Status WriteReport(Client& client, const std::string& job_id, const std::string& title,
+                         const std::string& path) {
+  v1::RenderReportRequest request;
+  request.set_id(job_id);
+  request.set_title(title);
+  return Save(path, client.RenderReport(request));
 }
 
 absl::Status ResultReport::WriteSurvival(Client& client, const std::string& job_id) const {
@@ -160,9 +184,7 @@ absl::Status ResultReport::WriteSurvival(Client& client, const std::string& job_
     }
     return absl::OkStatus();
   }));
-  SKULK_RETURN_IF_ERROR(WriteFile(options_.survival, csv));
-  Remark("wrote " + options_.survival);
-  return absl::OkStatus();
+  return Save(options_.survival, csv);
 }
 
 }  // namespace skulk::cli

@@ -26,14 +26,19 @@ class ResultReport {
   absl::StatusOr<v1::ReadPathResponse> ReadPath(Client& client, const std::string& job_id) const;
   absl::Status WriteImage(Client& client, const std::string& job_id,
                           const v1::ReadPathResponse& path) const;
+  absl::Status WritePlot(Client& client, const std::string& job_id) const;
   absl::Status WriteSurvival(Client& client, const std::string& job_id) const;
 
   ResultOptions options_;
   bool json_;
   v1::Strategy strategy_ = v1::STRATEGY_UNSPECIFIED;
-  v1::ImageFormat format_ = v1::IMAGE_FORMAT_PNG;
+  v1::MapKind map_ = v1::MAP_KIND_UNSPECIFIED;
   std::optional<v1::Point> path_start_;
 };
+
+// An empty title stands for the level's name.
+absl::Status WriteReport(Client& client, const std::string& job_id, const std::string& title,
+                         const std::string& path);
 
 // A line for each strategy.
 void PrintOutcomes(const v1::AnalysisResult& result);

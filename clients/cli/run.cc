@@ -42,6 +42,7 @@ std::string InUsersTerms(std::string message, const Options& options) {
       {"arc_tolerance:", "--arc-tolerance:"},
       {"start:", "--path-from:"},
       {"strategy:", "--show:"},
+      {"map:", "--map:"},
       {"hider.speed:", "the hider's speed in units a second:"},
       {"scenario.patrols[0].speed:", "the observer's speed in units a second:"},
       {"labels:", "--label:"},

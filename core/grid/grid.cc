@@ -6,7 +6,11 @@
 
 namespace skulk {
 
-absl::StatusOr<Grid> Grid::Covering(const Box& bounds, double cell_size) {
+absl::StatusOr<Grid> Grid::Covering(const Box& bounds, double cell_size, Point shift) {
+  if (!(shift.x >= 0 && shift.x < 1 && shift.y >= 0 && shift.y < 1)) {
+    return InvalidArgument("grid_shift: got {}; give shares of a cell, from 0 to less than 1",
+                           ToString(shift));
+  }
   SKULK_RETURN_IF_ERROR(CheckPositive("cell_size", cell_size));
   const auto too_many = [&](double columns, double rows) {
     return TooLarge(
@@ -24,22 +28,26 @@ absl::StatusOr<Grid> Grid::Covering(const Box& bounds, double cell_size) {
         cell_size);
   }
 
-  const auto first_above = [&](double value) {
-    auto index = static_cast<int64_t>(std::floor(value / cell_size)) - 1;
-    while ((static_cast<double>(index) + 0.5) * cell_size <= value) ++index;
+  const auto first_above = [&](double value, double shifted) {
+    auto index = static_cast<int64_t>(std::floor(value / cell_size)) - 2;
+    while ((static_cast<double>(index) + 0.5 + shifted) * cell_size <= value) ++index;
     return index;
   };
-  Grid grid{cell_size, first_above(bounds.min.x), first_above(bounds.min.y)};
-  grid.width =
-      static_cast<int>(std::max<int64_t>(first_above(bounds.max.x) - grid.first_column, 1));
-  grid.height = static_cast<int>(std::max<int64_t>(first_above(bounds.max.y) - grid.first_row, 1));
+  const auto count_from = [&](int64_t first, double value, double shifted) {
+    return static_cast<int>(std::max<int64_t>(first_above(value, shifted) - first, 1));
+  };
+  Grid grid{cell_size, first_above(bounds.min.x, shift.x), first_above(bounds.min.y, shift.y)};
+  grid.width = count_from(grid.first_column, bounds.max.x, shift.x);
+  grid.height = count_from(grid.first_row, bounds.max.y, shift.y);
+  grid.shift = shift;
   if (grid.Size() > kMaxGridCells) return too_many(grid.width, grid.height);
   return grid;
 }
 
 std::optional<Cell> Grid::CellAt(Point point) const {
-  const double column = std::floor(point.x / cell_size) - static_cast<double>(first_column);
-  const double row = std::floor(point.y / cell_size) - static_cast<double>(first_row);
+  const double column =
+      std::floor(point.x / cell_size - shift.x) - static_cast<double>(first_column);
+  const double row = std::floor(point.y / cell_size - shift.y) - static_cast<double>(first_row);
   if (column < 0 || column >= width || row < 0 || row >= height) return std::nullopt;
   return Cell{static_cast<int>(column), static_cast<int>(row)};
 }

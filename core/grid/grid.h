@@ -31,25 +31,27 @@ struct Span {
   bool IsEmpty() const { return first > last; }
 };
 
-// A window on the endless grid whose cell (i, j) is centred at ((i + 0.5)h, (j + 0.5)h).
+// A window on the endless grid whose cell (i, j) is centred at ((i + 0.5)h, (j + 0.5)h), but for
+// the shift.
 struct Grid {
   double cell_size = 1;
   int64_t first_column = 0;
   int64_t first_row = 0;
   int width = 0;
   int height = 0;
+  Point shift;  // In cells.
 
   // The smallest window with every centre that is inside `bounds`, and at least one.
-  static absl::StatusOr<Grid> Covering(const Box& bounds, double cell_size);
+  static absl::StatusOr<Grid> Covering(const Box& bounds, double cell_size, Point shift = {});
 
   Point Centre(Cell cell) const {
-    return {(static_cast<double>(first_column + cell.column) + 0.5) * cell_size,
-            (static_cast<double>(first_row + cell.row) + 0.5) * cell_size};
+    return {(static_cast<double>(first_column + cell.column) + 0.5 + shift.x) * cell_size,
+            (static_cast<double>(first_row + cell.row) + 0.5 + shift.y) * cell_size};
   }
   // In the coordinates where each centre is at its column and row. Rounded.
   Point InCells(Point point) const {
-    return {point.x / cell_size - (static_cast<double>(first_column) + 0.5),
-            point.y / cell_size - (static_cast<double>(first_row) + 0.5)};
+    return {point.x / cell_size - (static_cast<double>(first_column) + 0.5 + shift.x),
+            point.y / cell_size - (static_cast<double>(first_row) + 0.5 + shift.y)};
   }
   std::optional<Cell> CellAt(Point point) const;
 

@@ -6,6 +6,7 @@
 #include "server/convert/analysis.h"
 #include "server/convert/enums.h"
 #include "server/jobs/crowd_artifacts.h"
+#include "server/jobs/map_artifacts.h"
 #include "server/report/heat_map.h"
 
 namespace skulk {
@@ -102,6 +103,25 @@ absl::Status SendSurvival(const Backend& backend, const v1::ReadSurvivalRequest&
                                });
 }
 
+absl::Status SendFindings(const Backend& backend, const v1::ReadFindingsRequest& request,
+                          grpc::ServerWriter<v1::ReadFindingsResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  return SendChunks(analysis.ReadFindings(), &writer);
+}
+
+absl::Status SendMap(const Backend& backend, const v1::ReadMapRequest& request,
+                     grpc::ServerWriter<v1::ReadMapResponse>& writer) {
+  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
+  return ReadMap(analysis, request.map(), request.strategy(),
+                 [&](int64_t first_index, std::span<const float> values) {
+                   v1::ReadMapResponse response;
+                   *response.mutable_grid() = analysis.summary().grid();
+                   response.set_first_index(first_index);
+                   response.mutable_values()->Add(values.begin(), values.end());
+                   return Delivered(writer.Write(response));
+                 });
+}
+
 absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request,
                       const Context& context, grpc::ServerWriter<v1::ReadPathResponse>& writer) {
   SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
@@ -140,9 +160,9 @@ absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request
 absl::Status SendCrowd(const Backend& backend, const v1::ReadCrowdRequest& request,
                        grpc::ServerWriter<v1::ReadCrowdResponse>& writer) {
   SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
-  return ReadCrowd(
-      backend.store, analysis, request.rule(),
-      [&](const v1::ReadCrowdResponse& piece) { return Delivered(writer.Write(piece)); });
+  return ReadCrowd(analysis, request.rule(), [&](const v1::ReadCrowdResponse& piece) {
+    return Delivered(writer.Write(piece));
+  });
 }
 
 absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest& request,

@@ -14,6 +14,12 @@ absl::Status SendResult(const Backend& backend, const v1::ReadResultRequest& req
 absl::Status SendSurvival(const Backend& backend, const v1::ReadSurvivalRequest& request,
                           grpc::ServerWriter<v1::ReadSurvivalResponse>& writer);
 
+absl::Status SendFindings(const Backend& backend, const v1::ReadFindingsRequest& request,
+                          grpc::ServerWriter<v1::ReadFindingsResponse>& writer);
+
+absl::Status SendMap(const Backend& backend, const v1::ReadMapRequest& request,
+                     grpc::ServerWriter<v1::ReadMapResponse>& writer);
+
 absl::Status SendPath(const Backend& backend, const v1::ReadPathRequest& request,
                       const Context& context, grpc::ServerWriter<v1::ReadPathResponse>& writer);
 

@@ -154,6 +154,16 @@ class AnalysisService final : public v1::AnalysisService::Service {
     return Handle([&] { return SendSurvival(backend_, *request, *writer); });
   }
 
+  grpc::Status ReadFindings(grpc::ServerContext* /*call*/, const v1::ReadFindingsRequest* request,
+                            grpc::ServerWriter<v1::ReadFindingsResponse>* writer) override {
+    return Handle([&] { return SendFindings(backend_, *request, *writer); });
+  }
+
+  grpc::Status ReadMap(grpc::ServerContext* /*call*/, const v1::ReadMapRequest* request,
+                       grpc::ServerWriter<v1::ReadMapResponse>* writer) override {
+    return Handle([&] { return SendMap(backend_, *request, *writer); });
+  }
+
   grpc::Status ReadPath(grpc::ServerContext* call, const v1::ReadPathRequest* request,
                         grpc::ServerWriter<v1::ReadPathResponse>* writer) override {
     return Handle([&] { return SendPath(backend_, *request, ContextOf(call), *writer); });

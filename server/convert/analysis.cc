@@ -93,8 +93,12 @@ CenteringWeights FromProto(const v1::CenteringWeights& given) {
 }
 
 Grid FromProto(const v1::Grid& grid) {
-  return {grid.cell_size(), grid.first_column(), grid.first_row(), static_cast<int>(grid.columns()),
-          static_cast<int>(grid.rows())};
+  return {grid.cell_size(),
+          grid.first_column(),
+          grid.first_row(),
+          static_cast<int>(grid.columns()),
+          static_cast<int>(grid.rows()),
+          FromProto(grid.shift())};
 }
 
 v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result) {
@@ -111,6 +115,7 @@ v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& res
   grid.set_first_row(plan.grid.first_row);
   grid.set_columns(plan.grid.width);
   grid.set_rows(plan.grid.height);
+  if (plan.grid.shift != Point()) ToProto(plan.grid.shift, grid.mutable_shift());
   for (const AnalysisWarning& warning : result.warnings) {
     v1::AnalysisWarning* added = summary.add_warnings();
     added->set_code(static_cast<v1::AnalysisWarningCode>(static_cast<int>(warning.code) + 1));
@@ -145,6 +150,24 @@ std::vector<v1::CrowdRule> CrowdsIn(const v1::AnalysisResult& summary) {
 
 std::string NameOf(v1::CrowdRule rule) {
   return absl::AsciiStrToLower(absl::StripPrefix(v1::CrowdRule_Name(rule), "CROWD_RULE_"));
+}
+
+std::string NameOf(v1::MapKind map) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::MapKind_Name(map), "MAP_KIND_"));
+}
+
+void AppendPiece(const v1::AnalysisResult& piece, v1::AnalysisResult& whole) {
+  if (piece.first_step() == 0) {
+    whole = piece;
+    return;
+  }
+  whole.mutable_hidden_area()->MergeFrom(piece.hidden_area());
+  for (int i = 0; i < whole.outcomes_size(); ++i) {
+    whole.mutable_outcomes(i)->mutable_survivors()->MergeFrom(piece.outcomes(i).survivors());
+  }
+  for (int i = 0; i < whole.crowds_size(); ++i) {
+    whole.mutable_crowds(i)->mutable_survivors()->MergeFrom(piece.crowds(i).survivors());
+  }
 }
 
 std::string NameOf(v1::Strategy strategy) {

@@ -31,5 +31,9 @@ std::vector<v1::CrowdRule> CrowdsIn(const v1::AnalysisResult& summary);
 // As people type it: "stand_still".
 std::string NameOf(v1::Strategy strategy);
 std::string NameOf(v1::CrowdRule rule);
+std::string NameOf(v1::MapKind map);
+
+// Joins the pieces that ReadResult gives, in order.
+void AppendPiece(const v1::AnalysisResult& piece, v1::AnalysisResult& whole);
 
 }  // namespace skulk

@@ -1,23 +1,19 @@
 #include "server/jobs/analysis_job.h"
 
-#include <bit>
-#include <cstring>
-
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "server/convert/analysis.h"
 #include "server/jobs/crowd_artifacts.h"
-#include "server/store/packing.h"
+#include "server/jobs/map_artifacts.h"
+#include "server/jobs/planes.h"
 
 namespace skulk {
 namespace {
 
-// These are the stored format: a part of "curves" is an AnalysisResult with only its lists, and a
-// part of a survival plane is little-endian 32-bit numbers.
+// These are the stored format: a part of "curves" is an AnalysisResult with only its lists.
 constexpr int64_t kStepsPerPart = 32'768;
-constexpr int64_t kPlacesPerPart = 262'144;
 constexpr const char* kCurves = "curves";
-static_assert(std::endian::native == std::endian::little);
+constexpr const char* kFindings = "findings";
 
 std::string SurvivalArtifact(v1::Strategy strategy) { return "survival/" + NameOf(strategy); }
 
@@ -43,15 +39,6 @@ std::vector<std::string> PackCurves(const AnalysisResult& result, double cell_si
       part.add_crowds()->mutable_survivors()->Add(survivors.begin(), survivors.end());
     }
     parts.push_back(Pack(part.SerializeAsString()));
-  }
-  return parts;
-}
-
-std::vector<std::string> PackPlane(const SurvivalPlane& plane) {
-  std::vector<std::string> parts;
-  for (int64_t first = 0; first < std::ssize(plane); first += kPlacesPerPart) {
-    const auto part = PartOf(plane, first, kPlacesPerPart);
-    parts.push_back(Pack({reinterpret_cast<const char*>(part.data()), part.size_bytes()}));
   }
   return parts;
 }
@@ -84,13 +71,16 @@ absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAna
   v1::AnalysisResult summary = SummaryOf(prepared.plan, result);
   summary.set_analysis_id(job.id);
   summary.set_level_id(job.level_id);
-  JobOutput output{.summary = summary.SerializeAsString()};
+  JobOutput output;
+  output.artifacts[kFindings] = {Pack("")};
   output.artifacts[kCurves] = PackCurves(result, prepared.plan.grid.cell_size);
   for (int i = 0; i < summary.outcomes_size(); ++i) {
     output.artifacts[SurvivalArtifact(summary.outcomes(i).strategy())] =
-        PackPlane(result.outcomes[i].survival);
+        PackPlane<uint32_t>(result.outcomes[i].survival);
   }
   PackCrowds(result.crowds, output);
+  PackMaps(prepared.plan, result, summary, output);
+  output.summary = summary.SerializeAsString();
   return output;
 }
 
@@ -137,14 +127,16 @@ absl::Status StoredAnalysis::ReadResult(
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::string> StoredAnalysis::ReadFindings() const {
+  const absl::StatusOr<std::string> packed = store_->GetArtifact(job_.id, kFindings, 0);
+  if (absl::IsNotFound(packed.status())) return "";
+  return Unpack(packed);
+}
+
 absl::StatusOr<std::vector<uint32_t>> StoredAnalysis::SurvivalPart(v1::Strategy strategy,
                                                                    int64_t part) const {
-  SKULK_ASSIGN_OR_RETURN(
-      const std::string bytes,
-      Unpack(store_->GetArtifact(job_.id, SurvivalArtifact(strategy), static_cast<int>(part))));
-  std::vector<uint32_t> values(bytes.size() / sizeof(uint32_t));
-  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(uint32_t));
-  return values;
+  return UnpackPlane<uint32_t>(
+      store_->GetArtifact(job_.id, SurvivalArtifact(strategy), static_cast<int>(part)));
 }
 
 absl::Status StoredAnalysis::ReadSurvival(v1::Strategy strategy, SurvivalVisitor visit) const {

@@ -9,7 +9,7 @@
 #include "core/hiding/table_shelf.h"
 #include "server/levels/level_library.h"
 #include "server/store/store.h"
-#include "skulk/v1/analysis.pb.h"
+#include "skulk/v1/findings.pb.h"
 
 namespace skulk {
 
@@ -40,6 +40,7 @@ class StoredAnalysis {
  public:
   static absl::StatusOr<StoredAnalysis> Open(Store& store, const std::string& id);
 
+  Store& store() const { return *store_; }
   const JobRecord& job() const { return job_; }
   const v1::AnalysisResult& summary() const { return summary_; }
 
@@ -47,6 +48,9 @@ class StoredAnalysis {
   absl::StatusOr<const v1::Outcome*> OutcomeOf(v1::Strategy strategy) const;
 
   absl::Status ReadResult(absl::FunctionRef<absl::Status(v1::AnalysisResult piece)> visit) const;
+
+  // Serialised.
+  absl::StatusOr<std::string> ReadFindings() const;
 
   using SurvivalVisitor =
       absl::FunctionRef<absl::Status(int64_t first_index, std::span<const uint32_t> survival)>;

@@ -63,15 +63,16 @@ void PackCrowds(const CrowdStudy& study, JobOutput& output) {
   output.artifacts[ArtifactOf(v1::CROWD_RULE_SPACED)] = Packer().Add(*capacity.spaced).Finish();
 }
 
-absl::Status ReadCrowd(Store& store, const StoredAnalysis& analysis, v1::CrowdRule rule,
+absl::Status ReadCrowd(const StoredAnalysis& analysis, v1::CrowdRule rule,
                        absl::FunctionRef<absl::Status(const v1::ReadCrowdResponse&)> visit) {
   if (std::ranges::count(CrowdsIn(analysis.summary()), rule) == 0) {
     return InvalidArgument("rule: the analysis has no crowd {}; create one that does",
                            Quoted(NameOf(rule)));
   }
   for (int part = 0;; ++part) {
-    SKULK_ASSIGN_OR_RETURN(auto piece, ParseStored<v1::ReadCrowdResponse>(Unpack(store.GetArtifact(
-                                           analysis.job().id, ArtifactOf(rule), part))));
+    SKULK_ASSIGN_OR_RETURN(
+        auto piece, ParseStored<v1::ReadCrowdResponse>(Unpack(
+                        analysis.store().GetArtifact(analysis.job().id, ArtifactOf(rule), part))));
     *piece.mutable_grid() = analysis.summary().grid();
     SKULK_RETURN_IF_ERROR(visit(piece));
     if (piece.last()) return absl::OkStatus();

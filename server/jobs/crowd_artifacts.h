@@ -10,7 +10,7 @@ namespace skulk {
 
 void PackCrowds(const CrowdStudy& study, JobOutput& output);
 
-absl::Status ReadCrowd(Store& store, const StoredAnalysis& analysis, v1::CrowdRule rule,
+absl::Status ReadCrowd(const StoredAnalysis& analysis, v1::CrowdRule rule,
                        absl::FunctionRef<absl::Status(const v1::ReadCrowdResponse&)> visit);
 
 }  // namespace skulk

@@ -1,0 +1,3 @@
+skulk_library(page
+  SOURCES page.cc
+  PUBLIC skulk_jobs)
