@@ -4,7 +4,6 @@
 #include "core/analysis/simulation.h"
 #include "server/api/calls.h"
 #include "server/convert/analysis.h"
-#include "server/convert/enums.h"
 #include "server/jobs/crowd_artifacts.h"
 #include "server/jobs/map_artifacts.h"
 #include "server/report/heat_map.h"
@@ -59,22 +58,6 @@ absl::StatusOr<Polyline> FindPath(const PreparedAnalysis& prepared, Strategy str
   Polyline path(cells.size());
   std::ranges::transform(cells, path.begin(), [&](Cell cell) { return plan.grid.Centre(cell); });
   return path;
-}
-
-absl::StatusOr<HeatMapStyle> StyleOf(const v1::RenderHeatMapRequest& request) {
-  if (!v1::ImageFormat_IsValid(request.format())) {
-    return UnknownValue("format", request.format());
-  }
-  HeatMapStyle style;
-  if (request.format() == v1::IMAGE_FORMAT_SVG) style.format = ImageFormat::kSvg;
-  if (request.has_width()) {
-    if (request.width() < kLeastImageWidth || request.width() > kMaxImageWidth) {
-      return InvalidArgument("width: got {}; give {} to {} pixels", request.width(),
-                             kLeastImageWidth, kMaxImageWidth);
-    }
-    style.width = static_cast<int>(request.width());
-  }
-  return style;
 }
 
 }  // namespace
@@ -168,35 +151,13 @@ absl::Status SendCrowd(const Backend& backend, const v1::ReadCrowdRequest& reque
 absl::Status SendHeatMap(const Backend& backend, const v1::RenderHeatMapRequest& request,
                          const Context& context,
                          grpc::ServerWriter<v1::RenderHeatMapResponse>& writer) {
-  SKULK_ASSIGN_OR_RETURN(const HeatMapStyle style, StyleOf(request));
-  const Polyline path = FromProto(request.path().points());
-  if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckPoints("path", path));
-  SKULK_ASSIGN_OR_RETURN(const auto analysis, StoredAnalysis::Open(backend.store, request.id()));
-  SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, analysis.OutcomeOf(request.strategy()));
-  SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
-                         Prepare(backend.levels, backend.store, analysis.job(), context));
-  SKULK_ASSIGN_OR_RETURN(const LevelRecord level, backend.store.GetLevel(analysis.job().level_id));
-
-  std::string image;
-  SKULK_RETURN_IF_ERROR(
-      backend.pool.RunNow("picture", HeatMapBytes(style), context, [&](const Context& inner) {
-        SurvivalRaster raster(prepared.plan.grid, style.width);
-        SKULK_RETURN_IF_ERROR(analysis.ReadSurvival(
-            outcome->strategy(), [&](int64_t first_index, std::span<const uint32_t> survival) {
-              raster.Add(first_index, survival);
-              return absl::OkStatus();
-            }));
-        SKULK_ASSIGN_OR_RETURN(image, DrawHeatMap({.level_name = level.name,
-                                                   .strategy_name = NameOf(outcome->strategy()),
-                                                   .starts = analysis.summary().starts(),
-                                                   .final_survivors = outcome->final_survivors(),
-                                                   .plan = prepared.plan,
-                                                   .survival = raster,
-                                                   .path = path},
-                                                  style, inner));
-        return absl::OkStatus();
-      }));
-  return SendChunks(std::move(image), &writer);
+  SKULK_ASSIGN_OR_RETURN(const ImageStyle style, StyleOf(request));
+  const HeatMap map = {request.map(), request.strategy(), FromProto(request.path().points())};
+  if (!map.path.empty()) SKULK_RETURN_IF_ERROR(CheckPoints("path", map.path));
+  SKULK_ASSIGN_OR_RETURN(const Subject subject,
+                         Subject::Open(backend.store, backend.levels, request.id(), context));
+  const auto draw = [&](const Context& inner) { return DrawHeatMap(subject, map, style, inner); };
+  return SendChunks(MakeNow(backend, "picture", MapBytes(subject, style), context, draw), &writer);
 }
 
 }  // namespace skulk

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/geometry/discs.h"
+#include "server/report/boxes.h"
 
 namespace skulk {
 namespace {
@@ -11,6 +12,23 @@ namespace {
 constexpr Colour kHalo = {0xFFFFFF, 0.9};
 // Cairo's fixed-point numbers wrap around far outside the picture.
 constexpr double kFarthest = 1e4;
+constexpr double kBorder = 6;
+
+// While it lives, nothing is drawn outside the box. Cairo's settings are then as they were.
+class Clip {
+ public:
+  Clip(Picture& picture, const Box& box) : cairo_(picture.cairo()) {
+    cairo_save(cairo_);
+    picture.AddRing(CornersOf(box));
+    cairo_clip(cairo_);
+  }
+  Clip(const Clip&) = delete;
+  Clip& operator=(const Clip&) = delete;
+  ~Clip() { cairo_restore(cairo_); }
+
+ private:
+  cairo_t* cairo_;
+};
 
 Ring Drawable(Ring ring) {
   for (const Point outwards : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}}) {
@@ -21,12 +39,12 @@ Ring Drawable(Ring ring) {
 
 // What a hider can stand under has no fill, which would change the colours beneath.
 Symbol SymbolOf(const Barrier& barrier) {
-  if (!barrier.switch_key.empty()) return {"Switchable", {0, 0}, {{0x7B2FBE}, 3, 4}};
+  if (!barrier.switch_key.empty()) return {"Switchable", kClear, {{0x7B2FBE}, 3, 4}};
   switch (barrier.kind) {
     case BarrierKind::kMovementOnly:
       return {"Blocks movement", {0xA9D6F5}, {{0x3D8FD1}, 2}};
     case BarrierKind::kSightOnly:
-      return {"Blocks sight", {0, 0}, {{0x1E7A34}, 2.5, 3}};
+      return {"Blocks sight", kClear, {{0x1E7A34}, 2.5, 3}};
     case BarrierKind::kLowCover:
       return {"Low cover", {0xB99A76}, {{0x6F5335}, 1.5}};
     case BarrierKind::kWall:
@@ -37,25 +55,30 @@ Symbol SymbolOf(const Barrier& barrier) {
 
 }  // namespace
 
-LevelPainter::LevelPainter(Picture& picture, const Level& level, const Box& area)
+LevelPainter::LevelPainter(Picture& picture, const Level& level, const Box& view, const Box& area)
     : picture_(picture),
       level_(level),
+      view_(view),
       area_(area),
-      scale_(
-          std::min(area.Width() / level.bounds().Width(), area.Height() / level.bounds().Height())),
+      scale_(std::min(area.Width() / view.Width(), area.Height() / view.Height())),
       floor_(PolygonsOf(level.mesh(), [&](uint32_t triangle) {
         return !(level.layout().PileOn(triangle).fixed & kWall);
       })) {}
 
 Point LevelPainter::ToPicture(Point point) const {
-  const Point offset = (point - (level_.bounds().min + level_.bounds().max) / 2) * scale_;
-  return (area_.min + area_.max) / 2 +
-         Point{offset.x, level_.definition().frame.y_down ? offset.y : -offset.y};
+  const Point offset = (point - MiddleOf(view_)) * scale_;
+  return MiddleOf(area_) + Point{offset.x, level_.definition().frame.y_down ? offset.y : -offset.y};
 }
 
 Polyline LevelPainter::Projected(std::span<const Point> points) const {
   Polyline projected;
   for (const Point point : points) projected.push_back(ToPicture(point));
+  return projected;
+}
+
+Box LevelPainter::Projected(const Box& box) const {
+  Box projected;
+  for (const Point corner : {box.min, box.max}) projected.Add(ToPicture(corner));
   return projected;
 }
 
@@ -76,20 +99,26 @@ void LevelPainter::AddLine(std::span<const Point> points) {
 }
 
 void LevelPainter::PaintFloor() {
-  picture_.AddRing(Projected(CornersOf(level_.bounds())));
+  picture_.AddRing(Projected(CornersOf(view_)));
   picture_.Fill(kFloorColour);
 }
 
+void LevelPainter::PaintImage(const Surface& image, Point corner, double size) {
+  const Clip clip(picture_, Projected(view_));
+  const Point origin = ToPicture(corner);
+  const double side = size * scale_;
+  cairo_t* cairo = picture_.cairo();
+  cairo_translate(cairo, origin.x, origin.y);
+  cairo_scale(cairo, side, level_.definition().frame.y_down ? side : -side);
+  cairo_set_source_surface(cairo, image.get(), 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
+  cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+  cairo_paint(cairo);
+}
+
 std::vector<Symbol> LevelPainter::PaintBarriers() {
-  constexpr double kBorder = 6;
-  Box frame;
-  for (const Point corner : Projected(CornersOf(level_.bounds()))) {
-    frame.Add(corner - Point{kBorder, kBorder});
-    frame.Add(corner + Point{kBorder, kBorder});
-  }
-  cairo_save(picture_.cairo());
-  picture_.AddRing(CornersOf(frame));
-  cairo_clip(picture_.cairo());
+  const Box frame = Widened(Projected(view_), kBorder);
+  const Clip clip(picture_, frame);
 
   std::map<std::string, Symbol> used = {{"Wall", SymbolOf({})}};
   for (const Barrier& barrier : level_.definition().barriers) {
@@ -97,13 +126,13 @@ std::vector<Symbol> LevelPainter::PaintBarriers() {
     const bool is_wall = symbol.name == "Wall";
     if (const auto* line = std::get_if<Polyline>(&barrier.shape)) {
       AddLine(*line);
-      picture_.Stroke(symbol.pen, is_wall ? Colour{0, 0} : kHalo);
+      picture_.Stroke(symbol.pen, is_wall ? kClear : kHalo);
     } else if (const auto& polygon = std::get<Polygon>(barrier.shape);
                !is_wall || SignedArea(polygon.outline) == 0) {
       AddPolygon(polygon);
       picture_.Fill(symbol.fill);
       AddPolygon(polygon);
-      picture_.Stroke(symbol.pen, symbol.fill.alpha == 0 ? kHalo : Colour{0, 0});
+      picture_.Stroke(symbol.pen, symbol.fill.alpha == 0 ? kHalo : kClear);
     }
     used.try_emplace(symbol.name, symbol);
   }
@@ -113,7 +142,6 @@ std::vector<Symbol> LevelPainter::PaintBarriers() {
   for (const Polygon& polygon : floor_) AddPolygon(polygon);
   cairo_set_fill_rule(picture_.cairo(), CAIRO_FILL_RULE_EVEN_ODD);
   picture_.Fill(kWallColour);
-  cairo_restore(picture_.cairo());
 
   std::vector<Symbol> symbols;
   symbols.reserve(used.size());
@@ -157,9 +185,26 @@ void LevelPainter::PaintTrack(std::span<const Point> points, Colour colour,
     until_arrow -= length;
   }
   picture_.AddCircle(track.back(), 5);
-  picture_.FillAndStroke({0xFFFFFF}, {colour, 2.5});
+  picture_.FillAndStroke(kWhite, {colour, 2.5});
   picture_.AddCircle(track.front(), 7);
   picture_.FillAndStroke(colour, {kHalo, 2});
+}
+
+void LevelPainter::PaintEdges(std::span<const Segment> edges, const Pen& pen,
+                              const Context& context) {
+  const Clip clip(picture_, Widened(Projected(view_), kBorder));
+  // All halos come first, or each would nick the edge before it.
+  for (const Pen& layer : {Pen{{kHalo.rgb}, pen.width + 2.5}, pen}) {
+    for (const Segment& edge : edges) {
+      if (context.is_cancelled()) return;
+      if (edge.from != edge.to) {
+        AddLine(Polyline{edge.from, edge.to});
+      } else if (view_.Contains(edge.from)) {
+        picture_.AddCircle(ToPicture(edge.from), pen.width);
+      }
+      picture_.Stroke(layer);
+    }
+  }
 }
 
 }  // namespace skulk

@@ -2,6 +2,7 @@
 
 #include <cairo-svg.h>
 
+#include <bit>
 #include <numbers>
 
 #include "core/base/status.h"
@@ -26,6 +27,25 @@ cairo_surface_t* CreateSurface(ImageFormat format, Point pixels, std::string& by
   return surface;
 }
 
+bool ContinuesCharacter(unsigned char byte) { return (byte & 0xC0) == 0x80; }
+
+// Cairo refuses a whole text for one of Unicode's noncharacters.
+std::string Drawable(const std::string& text) {
+  std::string drawable;
+  size_t character_start = 0;
+  uint32_t code = 0;
+  for (const unsigned char byte : Printable(text)) {
+    const bool is_first = !ContinuesCharacter(byte);
+    if (is_first) character_start = drawable.size();
+    code = (is_first ? 0 : code << 6) | (byte & (0x7FU >> std::countl_one(byte)));
+    drawable += static_cast<char>(byte);
+    if ((code >= 0xFDD0 && code <= 0xFDEF) || (code & 0xFFFE) == 0xFFFE) {
+      drawable.replace(character_start, std::string::npos, "\uFFFD");
+    }
+  }
+  return drawable;
+}
+
 }  // namespace
 
 Picture::Picture(ImageFormat format, Point size, double zoom)
@@ -34,7 +54,7 @@ Picture::Picture(ImageFormat format, Point size, double zoom)
       cairo_(cairo_create(surface_.get()), cairo_destroy) {
   cairo_scale(cairo(), zoom, zoom);
   cairo_set_line_join(cairo(), CAIRO_LINE_JOIN_ROUND);
-  Use({0xFFFFFF});
+  Use(kWhite);
   cairo_paint(cairo());
   // Hinting would make text a different width at each zoom.
   cairo_font_options_t* options = cairo_font_options_create();
@@ -93,15 +113,25 @@ double Picture::WidthOf(const std::string& text, const Font& font) {
                          font.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
   cairo_set_font_size(cairo(), font.size);
   cairo_text_extents_t extents;
-  cairo_text_extents(cairo(), text.c_str(), &extents);
+  cairo_text_extents(cairo(), Drawable(text).c_str(), &extents);
   return extents.x_advance;
 }
 
-double Picture::Write(const std::string& text, Point place, const Font& font) {
+std::string Picture::Shortened(std::string text, const Font& font, double width) {
+  if (WidthOf(text, font) <= width) return text;
+  while (!text.empty() && WidthOf(text + "…", font) > width) {
+    while (text.size() > 1 && ContinuesCharacter(text.back())) text.pop_back();
+    text.pop_back();
+  }
+  return text + "…";
+}
+
+double Picture::Write(const std::string& text, Point place, const Font& font, Align align) {
   const double width = WidthOf(text, font);
+  if (align != Align::kLeft) place.x -= align == Align::kRight ? width : width / 2;
   Use(font.colour);
   cairo_move_to(cairo(), place.x, place.y);
-  cairo_show_text(cairo(), text.c_str());
+  cairo_show_text(cairo(), Drawable(text).c_str());
   cairo_new_path(cairo());
   return width;
 }

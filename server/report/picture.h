@@ -19,6 +19,9 @@ struct Colour {
   double alpha = 1;
 };
 
+inline constexpr Colour kClear = {0, 0};
+inline constexpr Colour kWhite = {0xFFFFFF};
+
 struct Pen {
   Colour colour;
   double width = 1;
@@ -30,6 +33,8 @@ struct Font {
   Colour colour;
   bool bold = false;
 };
+
+enum class Align { kLeft, kCentre, kRight };
 
 using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
 
@@ -48,12 +53,15 @@ class Picture {
   void AddCircle(Point centre, double radius);
   void Fill(Colour colour);
   // A halo sets the line off from whatever is beneath it.
-  void Stroke(const Pen& pen, Colour halo = {0, 0});
+  void Stroke(const Pen& pen, Colour halo = kClear);
   void FillAndStroke(Colour colour, const Pen& pen);
 
+  // These take any UTF-8, a user's too.
   double WidthOf(const std::string& text, const Font& font);
-  // From the left end of the baseline. Returns the width.
-  double Write(const std::string& text, Point place, const Font& font);
+  // Cut short, with an ellipsis, if it is wider than `width`.
+  std::string Shortened(std::string text, const Font& font, double width);
+  // `place` is on the baseline. Returns the width.
+  double Write(const std::string& text, Point place, const Font& font, Align align = Align::kLeft);
 
   absl::StatusOr<std::string> Finish();
 
