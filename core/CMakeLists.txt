@@ -17,15 +17,16 @@ skulk_library(level
   PUBLIC skulk_geometry)
 
 skulk_library(sight
-  SOURCES sight/coverage.cc sight/exposure.cc sight/exposure_cache.cc sight/observer.cc
-          sight/sight_map.cc sight/timeline.cc sight/view.cc sight/viewer.cc
+  SOURCES sight/coverage.cc sight/exposure.cc sight/exposure_cache.cc sight/glimpses.cc
+          sight/itinerary.cc sight/observer.cc sight/sight_map.cc sight/timeline.cc sight/view.cc
+          sight/viewer.cc
   PUBLIC skulk_level absl::node_hash_map)
 # Packing its pairs of integers into vectors makes the expansion's inner loop slower.
 set_source_files_properties(sight/viewer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 skulk_library(grid
-  SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/grid.cc grid/moves.cc
-          grid/step_graph.cc grid/sweep.cc grid/sweep_kernel.cc
+  SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/distance_field.cc grid/grid.cc
+          grid/moves.cc grid/step_graph.cc grid/sweep.cc grid/sweep_kernel.cc
   PUBLIC skulk_sight hwy::hwy
   PRIVATE TBB::tbb)
 
@@ -51,10 +52,18 @@ set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_g
   hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 skulk_library(analysis
-  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/crowd_study.cc analysis/plan.cc
-          analysis/playbook.cc analysis/simulation.cc analysis/starts.cc analysis/survival.cc
+  SOURCES analysis/analysis.cc analysis/best_path.cc analysis/crowd_study.cc analysis/features.cc
+          analysis/plan.cc analysis/playbook.cc analysis/simulation.cc analysis/starts.cc
+          analysis/survival.cc
   PUBLIC skulk_crowds skulk_hiding
   PRIVATE TBB::tbb)
+
+skulk_library(questions
+  SOURCES questions/ambushes.cc questions/comparison.cc questions/findings.cc
+          questions/hidden_paths.cc questions/hiding_spots.cc questions/inquiry.cc
+          questions/least_speed.cc questions/least_walk.cc questions/never_seen.cc
+          questions/patches.cc questions/path_search.cc questions/uncertainty.cc
+  PUBLIC skulk_analysis)
 
 skulk_library(match
   SOURCES match/director.cc match/errands.cc match/footing.cc match/known_patrol.cc match/play.cc
@@ -62,11 +71,11 @@ skulk_library(match
   PUBLIC skulk_analysis)
 
 skulk_library(formats
-  SOURCES formats/csv.cc formats/level_file.cc formats/level_json.cc formats/moving_ai.cc
-          formats/route_file.cc formats/strict_json.cc formats/text.cc formats/tile_outlines.cc
-          formats/wkt.cc
-  PUBLIC skulk_level
-  PRIVATE absl::cleanup nlohmann_json::nlohmann_json)
+  SOURCES formats/csv.cc formats/json_cursor.cc formats/level_file.cc formats/level_json.cc
+          formats/moving_ai.cc formats/route_file.cc formats/strict_json.cc formats/text.cc
+          formats/tile_outlines.cc formats/wkt.cc
+  PUBLIC skulk_level nlohmann_json::nlohmann_json
+  PRIVATE absl::cleanup)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.cc *.h)
 set(version_script "${PROJECT_SOURCE_DIR}/cmake/WriteEngineVersion.cmake")

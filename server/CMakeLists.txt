@@ -13,9 +13,9 @@ skulk_library(telemetry
           spdlog::spdlog)
 
 skulk_library(convert
-  SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/scenario.cc
-          convert/shapes.cc
-  PUBLIC skulk_match skulk_proto
+  SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/questions.cc
+          convert/scenario.cc convert/shapes.cc
+  PUBLIC skulk_match skulk_proto skulk_questions
   PRIVATE skulk_engine_version)
 
 skulk_library(levels

@@ -79,7 +79,8 @@ class GrpcServer final : public Server {
   absl::StatusOr<JobOutput> Run(const JobRecord& job, const Context& context) {
     SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
                            Prepare(levels_, *store_, job, context));
-    return RunAnalysisJob(job, prepared, workshop_.TablesOf(prepared.level, context), context);
+    return RunAnalysisJob(*store_, job, prepared, workshop_.TablesOf(prepared.level, context),
+                          context);
   }
 
   std::optional<tbb::global_control> thread_limit_;

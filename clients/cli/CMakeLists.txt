@@ -1,4 +1,8 @@
 add_executable(skulk
-  analyze_command.cc arguments.cc client.cc crowds.cc files.cc job_commands.cc level_commands.cc
-  main.cc match_commands.cc output.cc progress.cc results.cc run.cc visibility_commands.cc)
-target_link_libraries(skulk PRIVATE skulk_formats skulk_server absl::time nlohmann_json::nlohmann_json)
+  analyze_command.cc arguments.cc client.cc crowds.cc files.cc findings.cc flags.cc job_batch.cc
+  job_commands.cc level_commands.cc main.cc match_commands.cc output.cc patrols.cc progress.cc
+  results.cc run.cc spec.cc users_terms.cc visibility_commands.cc
+  pipeline/baseline.cc pipeline/budget.cc pipeline/check_command.cc pipeline/grids.cc
+  pipeline/investigator.cc pipeline/measures.cc pipeline/project.cc pipeline/result_cache.cc
+  pipeline/summaries.cc pipeline/values.cc pipeline/verdict.cc)
+target_link_libraries(skulk PRIVATE skulk_formats skulk_server skulk_store pugixml::pugixml)

@@ -11,7 +11,6 @@
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "core/formats/level_file.h"
-#include "core/formats/route_file.h"
 #include "core/formats/text.h"
 #include "core/level/level_id.h"
 #include "server/convert/analysis.h"
@@ -41,29 +40,6 @@ v1::SubmitLevelRequest RequestFor(const LevelFile& file, const std::string& path
   return request;
 }
 
-absl::Status SetRoute(const std::string& file_or_name, const v1::LevelDetails& level,
-                      v1::Patrol& patrol) {
-  if (!FileExists(file_or_name) && !level.routes().empty()) {
-    const std::vector<std::string> names(level.routes().begin(), level.routes().end());
-    if (std::ranges::count(names, file_or_name) == 0) {
-      return Within("--route: there is no such file, and ",
-                    UnknownName("route", file_or_name, names));
-    }
-    patrol.set_route_name(file_or_name);
-    return absl::OkStatus();
-  }
-  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file_or_name));
-  const absl::StatusOr<RouteFile> route = ReadRouteFile(bytes);
-  SKULK_RETURN_IF_ERROR(Within(file_or_name + ": ", route.status()));
-  if (!route->unused_columns.empty()) {
-    Remark(fmt::format("{}: took x and y, and left out the columns {}", file_or_name,
-                       absl::StrJoin(route->unused_columns, ", ")));
-  }
-  ToProto(route->points, patrol.mutable_route()->mutable_points());
-  patrol.mutable_headings()->Add(route->headings.begin(), route->headings.end());
-  return absl::OkStatus();
-}
-
 template <typename Enum>
 absl::StatusOr<Enum> ParseName(const std::string& flag, std::string_view kind,
                                const std::string& name, Enum last) {
@@ -85,11 +61,13 @@ absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path)
   return RequestFor(file, path);
 }
 
+absl::StatusOr<std::string> LevelIdOfFile(const std::string& path) {
+  SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(path));
+  return LevelId(file.definition);
+}
+
 absl::StatusOr<std::string> LevelIdOf(Client& client, const std::string& file_or_id) {
-  if (!IsLevelId(file_or_id)) {
-    SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(file_or_id));
-    return LevelId(file.definition);
-  }
+  if (!IsLevelId(file_or_id)) return LevelIdOfFile(file_or_id);
   SKULK_RETURN_IF_ERROR(Within(file_or_id + ": is no file, and ", client.RequireLastingStore()));
   v1::ListLevelsRequest request;
   request.set_id_prefix(Lower(file_or_id));
@@ -227,34 +205,6 @@ absl::StatusOr<v1::Observer> ObserverAt(const std::string& flag, const std::stri
   SKULK_RETURN_IF_ERROR(CheckFinite("--heading", observer.heading()));
   *observer.mutable_cone() = ConeOf(options);
   return observer;
-}
-
-absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
-                                        const v1::LevelDetails& level) {
-  if (step) SKULK_RETURN_IF_ERROR(CheckPositive("--step", *step));
-  if (options.heading) SKULK_RETURN_IF_ERROR(CheckFinite("--heading", *options.heading));
-  v1::Scenario scenario;
-  scenario.set_step_seconds(kStepSeconds);
-  for (const std::string& route : options.routes) {
-    SKULK_RETURN_IF_ERROR(SetRoute(route, level, *scenario.add_patrols()));
-  }
-  if (options.routes.empty()) {
-    if (level.routes().empty()) {
-      return InvalidArgument("--route: give a WKT or CSV file, for the level names no route");
-    }
-    for (const std::string& name : level.routes()) scenario.add_patrols()->set_route_name(name);
-    Remark("chose --route " + absl::StrJoin(level.routes(), " --route "));
-  }
-  for (v1::Patrol& patrol : *scenario.mutable_patrols()) {
-    if (step) patrol.set_speed(*step / kStepSeconds);
-    if (options.heading) {
-      patrol.clear_headings();
-      patrol.add_headings(*options.heading);
-    }
-    *patrol.mutable_cone() = ConeOf(options);
-  }
-  SKULK_RETURN_IF_ERROR(AddSwitches(options, scenario));
-  return scenario;
 }
 
 }  // namespace skulk::cli

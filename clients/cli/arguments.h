@@ -12,14 +12,13 @@
 
 namespace skulk::cli {
 
-inline constexpr double kStepSeconds = 0.2;
-
 struct OpenLevel {
   v1::Level level;
   v1::LevelDetails details;
 };
 
 absl::StatusOr<v1::SubmitLevelRequest> ReadLevelRequest(const std::string& path);
+absl::StatusOr<std::string> LevelIdOfFile(const std::string& path);
 // The id of a level file, or of the stored level whose id begins so. Submits nothing.
 absl::StatusOr<std::string> LevelIdOf(Client& client, const std::string& file_or_id);
 // Submits a file, or finds a stored level.
@@ -44,8 +43,5 @@ absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario)
 // For a question about one moment.
 absl::StatusOr<google::protobuf::Map<std::string, bool>> SwitchesAtOnce(
     const ObserverOptions& options);
-// Without a step, each point of a route is one.
-absl::StatusOr<v1::Scenario> ScenarioOf(const ObserverOptions& options, std::optional<double> step,
-                                        const v1::LevelDetails& level);
 
 }  // namespace skulk::cli

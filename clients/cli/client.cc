@@ -201,6 +201,12 @@ absl::StatusOr<v1::WarmLevelResponse> Client::WarmLevel(const v1::WarmLevelReque
   return calls_->Unary(&Matches::WarmLevel, request);
 }
 
+absl::StatusOr<std::string> Client::GetEngineVersion() {
+  SKULK_ASSIGN_OR_RETURN(const auto response,
+                         calls_->Unary(&Analyses::GetEngine, v1::GetEngineRequest()));
+  return response.engine_version();
+}
+
 absl::StatusOr<v1::Analysis> Client::CreateAnalysis(const v1::CreateAnalysisRequest& request) {
   SKULK_ASSIGN_OR_RETURN(const auto response, calls_->Unary(&Analyses::CreateAnalysis, request));
   return response.analysis();

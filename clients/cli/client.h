@@ -43,6 +43,7 @@ class Client {
   absl::StatusOr<v1::FindCoverResponse> FindCover(const v1::FindCoverRequest& request);
   absl::StatusOr<v1::WarmLevelResponse> WarmLevel(const v1::WarmLevelRequest& request);
 
+  absl::StatusOr<std::string> GetEngineVersion();
   absl::StatusOr<v1::Analysis> CreateAnalysis(const v1::CreateAnalysisRequest& request);
   absl::StatusOr<v1::GetAnalysisResponse> GetAnalysis(const std::string& id);
   absl::StatusOr<v1::ListAnalysesResponse> ListAllAnalyses(v1::ListAnalysesRequest request);

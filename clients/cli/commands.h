@@ -25,6 +25,7 @@ absl::Status FindCover(Client& client, const Options& options);
 absl::Status WarmLevel(Client& client, const Options& options);
 
 absl::Status Analyze(Client& client, const Options& options);
+absl::Status Check(Client& client, const Options& options);
 
 absl::Status GetJob(Client& client, const Options& options);
 absl::Status ListJobs(Client& client, const Options& options);
@@ -32,6 +33,12 @@ absl::Status WatchJob(Client& client, const Options& options);
 absl::Status ShowJobResult(Client& client, const Options& options);
 absl::Status CancelJob(Client& client, const Options& options);
 absl::Status DeleteJob(Client& client, const Options& options);
+
+// For a command that has said all there is to say, and must not exit with 0.
+absl::Status EndQuietly(int exit_code);
+
+// The service names the fields of its requests; the user typed flags and files.
+std::string InUsersTerms(std::string message, const Options& options);
 
 // Connects, runs the command and reports any error. Returns the exit code.
 int Run(Command command, const Options& options);

@@ -54,7 +54,7 @@ absl::Status AddCrowds(const Options& options, v1::AnalysisSpec& spec) {
     }
     spec.add_crowds(*rule);
   }
-  spec.set_seed(crowds.seed);
+  if (crowds.seed) spec.set_seed(*crowds.seed);
   if (crowds.capacity) spec.mutable_capacity();
   if (crowds.capacity_budget) spec.mutable_capacity()->set_work_budget(*crowds.capacity_budget);
   if (options.result.crowd_paths.empty() || crowds.capacity || !crowds.rules.empty()) {

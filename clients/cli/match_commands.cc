@@ -37,7 +37,7 @@ void RemarkOn(const Repeated<v1::MatchWarning>& warnings) {
 v1::Npc NpcOf(const Options& options) {
   v1::Npc npc;
   npc.set_speed(options.match.npc_speed);
-  npc.set_radius(options.hider.radius);
+  npc.set_radius(options.match.radius);
   npc.set_stance(StanceOf(options.observers));
   return npc;
 }

@@ -11,7 +11,9 @@ namespace skulk::cli {
 
 struct ObserverOptions {
   std::vector<std::string> routes;
+  std::vector<std::string> guards;
   std::optional<double> step;
+  std::optional<double> duration;
   std::optional<double> field_of_view;
   std::optional<double> range;
   std::optional<double> heading;
@@ -20,10 +22,11 @@ struct ObserverOptions {
 };
 
 struct HiderOptions {
-  std::optional<double> speed;
-  std::optional<double> reach;
+  std::vector<double> speeds;
+  std::vector<double> reaches;
+  std::vector<double> radii;
   std::optional<double> cell;
-  double radius = 0;
+  std::string grid_shift;
   std::vector<std::string> strategies;
   std::vector<double> centering_weights;
   std::string region;
@@ -34,7 +37,44 @@ struct CrowdOptions {
   std::vector<std::string> rules;
   bool capacity = false;
   std::optional<uint64_t> capacity_budget;
-  uint64_t seed = 0;
+  std::optional<uint64_t> seed;
+};
+
+struct AskedPath {
+  enum class Kind { kLongestLived = 1, kLeastWalking, kEarliestArrival };  // As in the API.
+
+  Kind kind;
+  std::string flag;
+  std::string text;
+};
+
+struct QuestionOptions {
+  bool spots = false;
+  std::optional<double> spot_seconds;
+  std::optional<double> spot_area;
+  bool never_seen = false;
+  std::optional<double> ambush;
+  bool on_foot = false;
+  std::vector<AskedPath> paths;
+  std::optional<double> deadline;
+  bool strict = false;
+  bool least_speed = false;
+  std::vector<std::string> compared_routes;
+  std::vector<std::string> alternative_routes;
+  uint32_t variations = 0;
+  double speed_spread = 0;
+  double pause_spread = 0;
+  double delay_spread = 0;
+};
+
+struct PipelineOptions {
+  std::string project;
+  std::string scenario;
+  std::vector<std::string> only;
+  bool accept = false;
+  std::string cache;
+  std::string junit;
+  std::string reports;
 };
 
 struct ResultOptions {
@@ -53,6 +93,7 @@ struct ResultOptions {
 struct MatchOptions {
   std::string request;
   double npc_speed = 0;
+  double radius = 0;
   std::vector<std::string> observers;
   std::optional<double> pace;
   std::optional<uint32_t> count;
@@ -65,6 +106,8 @@ struct Options {
   bool json = false;
 
   std::string level;  // A file or an id.
+  std::string other_level;
+  bool are_jobs = false;  // Whether those two name jobs.
   std::string job;
   std::string name;
   std::vector<std::string> labels;
@@ -75,6 +118,8 @@ struct Options {
   ObserverOptions observers;
   HiderOptions hider;
   CrowdOptions crowds;
+  QuestionOptions questions;
+  PipelineOptions pipeline;
   ResultOptions result;
   MatchOptions match;
   bool shadows = false;

@@ -3,6 +3,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/crowds.h"
 #include "clients/cli/files.h"
+#include "clients/cli/findings.h"
 #include "clients/cli/output.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
@@ -49,9 +50,11 @@ void PrintPath(const v1::ReadPathResponse& path, const v1::AnalysisResult& resul
   PrintTable(">><", rows);
 }
 
-void PrintResult(const v1::AnalysisResult& result, const v1::ReadPathResponse& path, bool json) {
+void PrintResult(const v1::AnalysisResult& result, const v1::Findings& findings,
+                 const v1::ReadPathResponse& path, bool json) {
   if (json) {
     std::string text = JsonOf(result);
+    text.insert(text.size() - 1, ",\"findings\":" + JsonOf(findings));
     if (!path.waypoints().empty()) text.insert(text.size() - 1, ",\"path\":" + JsonOf(path));
     Print(text + "\n");
     return;
@@ -59,6 +62,7 @@ void PrintResult(const v1::AnalysisResult& result, const v1::ReadPathResponse& p
   PrintOutcomes(result);
   PrintCurves(result);
   PrintCrowds(result);
+  PrintFindings(findings, result);
   if (!path.waypoints().empty()) PrintPath(path, result);
 }
 
@@ -110,18 +114,34 @@ absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {
   return report;
 }
 
+absl::Status ResultReport::AskForMap(v1::AnalysisSpec& spec) const {
+  v1::Questions& questions = *spec.mutable_questions();
+  if (map_ == v1::MAP_KIND_SPOTS || map_ == v1::MAP_KIND_WALKING) questions.mutable_spots();
+  if (map_ == v1::MAP_KIND_NEVER_SEEN) questions.mutable_never_seen();
+  if (map_ == v1::MAP_KIND_LEAST_SPEED) questions.mutable_least_speed();
+  if (map_ == v1::MAP_KIND_BOTTLENECKS) spec.mutable_capacity();
+  if (map_ == v1::MAP_KIND_AMBUSHES && !questions.has_ambushes()) {
+    return InvalidArgument("--map: give --ambush too");
+  }
+  if (map_ == v1::MAP_KIND_SURVIVED_SHARE && !questions.has_uncertainty()) {
+    return InvalidArgument("--map: give --variations or --or-route too");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ResultReport::Deliver(Client& client, const std::string& job_id) const {
   SKULK_ASSIGN_OR_RETURN(const v1::AnalysisResult result, client.ReadResult(job_id));
   for (const v1::AnalysisWarning& warning : result.warnings())
     Remark("warning: " + warning.message());
+  SKULK_ASSIGN_OR_RETURN(const v1::Findings findings, client.ReadFindings(job_id));
   // One part that fails does not cost the user the others.
   const absl::StatusOr<v1::ReadPathResponse> found = ReadPath(client, job_id);
   const v1::ReadPathResponse path = found.value_or(v1::ReadPathResponse());
-  PrintResult(result, path, json_);
+  PrintResult(result, findings, path, json_);
   absl::Status status = found.status();
   if (!options_.image.empty()) status.Update(WriteImage(client, job_id, path));
   if (!options_.plot.empty()) status.Update(WritePlot(client, job_id));
-  if (!options_.report.empty()) status.Update(WriteReport(client, job_id, "", options_.report));
+  if (!options_.report.empty()) status.Update(WriteReport(client, job_id));
   if (!options_.csv.empty()) status.Update(WriteTables(client, job_id, options_.csv));
   if (!options_.survival.empty()) status.Update(WriteSurvival(client, job_id));
   if (!options_.crowd_paths.empty())
@@ -161,12 +181,10 @@ absl::Status ResultReport::WritePlot(Client& client, const std::string& job_id) 
   return Save(options_.plot, client.RenderCurves(request));
 }
 
-absl::Status WriteReport(Client& client, const std::string& job_id, const std::string& title,
-                         const std::string& path) {
+absl::Status ResultReport::WriteReport(Client& client, const std::string& job_id) const {
   v1::RenderReportRequest request;
   request.set_id(job_id);
-  request.set_title(title);
-  return Save(path, client.RenderReport(request));
+  return Save(options_.report, client.RenderReport(request));
 }
 
 absl::Status ResultReport::WriteSurvival(Client& client, const std::string& job_id) const {

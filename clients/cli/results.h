@@ -15,8 +15,8 @@ class ResultReport {
   // Checks all that can be known before the analysis has run.
   static absl::StatusOr<ResultReport> Prepare(const Options& options);
 
-  // Unspecified unless the user chose one.
-  v1::Strategy strategy() const { return strategy_; }
+  // Adds the question that gives the map to be drawn, or says which flag is missing.
+  absl::Status AskForMap(v1::AnalysisSpec& spec) const;
 
   absl::Status Deliver(Client& client, const std::string& job_id) const;
 
@@ -26,6 +26,7 @@ class ResultReport {
   absl::StatusOr<v1::ReadPathResponse> ReadPath(Client& client, const std::string& job_id) const;
   absl::Status WriteImage(Client& client, const std::string& job_id,
                           const v1::ReadPathResponse& path) const;
+  absl::Status WriteReport(Client& client, const std::string& job_id) const;
   absl::Status WritePlot(Client& client, const std::string& job_id) const;
   absl::Status WriteSurvival(Client& client, const std::string& job_id) const;
 
@@ -35,10 +36,6 @@ class ResultReport {
   v1::MapKind map_ = v1::MAP_KIND_UNSPECIFIED;
   std::optional<v1::Point> path_start_;
 };
-
-// An empty title stands for the level's name.
-absl::Status WriteReport(Client& client, const std::string& job_id, const std::string& title,
-                         const std::string& path);
 
 // A line for each strategy.
 void PrintOutcomes(const v1::AnalysisResult& result);

@@ -10,60 +10,7 @@
 namespace skulk::cli {
 namespace {
 
-// The service names the fields of its requests; the user typed flags and files.
-std::string InUsersTerms(std::string message, const Options& options) {
-  if (message.starts_with("spec.")) message.erase(0, 5);
-  std::vector<std::pair<std::string, std::string>> names = {
-      {"definition.", options.level + ": "},
-      {"cell_size:", "--cell:"},
-      {"hider.radius:", "--radius:"},
-      {"starts.region:", "--region:"},
-      {"starts.region_name:", "--region:"},
-      {"starts.reachable_from:", "--reachable-from:"},
-      {"starts.reachable_from_name:", "--reachable-from:"},
-      {"scenario.switches:", "--switch:"},
-      {"switches:", "--switch:"},
-      {"scenario.patrols[0].cone.field_of_view:", "--fov:"},
-      {"scenario.patrols[0].cone.range:", "--range:"},
-      {"lines[0].observer.cone.field_of_view:", "--fov:"},
-      {"lines[0].observer.cone.range:", "--range:"},
-      {"lines[0].observer.position:", "--from:"},
-      {"observers[0].cone.field_of_view:", "--fov:"},
-      {"observers[0].cone.range:", "--range:"},
-      {"observers[0].pace:", "--pace:"},
-      {"npc.position:", "--from:"},
-      {"npc.speed:", "--npc-speed:"},
-      {"npc.radius:", "--radius:"},
-      {"npcs[0].speed:", "--npc-speed:"},
-      {"npcs[0].radius:", "--radius:"},
-      {"count:", "--count:"},
-      {"max_seconds:", "--max-seconds:"},
-      {"analysis_ids[0]:", "--analysis:"},
-      {"arc_tolerance:", "--arc-tolerance:"},
-      {"start:", "--path-from:"},
-      {"strategy:", "--show:"},
-      {"map:", "--map:"},
-      {"hider.speed:", "the hider's speed in units a second:"},
-      {"scenario.patrols[0].speed:", "the observer's speed in units a second:"},
-      {"labels:", "--label:"},
-      {"request_id:", "--request-id:"},
-      {"id: ", ""}};
-  for (size_t i = 0; i < options.observers.routes.size(); ++i) {
-    names.emplace_back(fmt::format("scenario.patrols[{}].route:", i),
-                       options.observers.routes[i] + ":");
-  }
-  for (size_t i = 0; i < options.observers.switches.size(); ++i) {
-    names.emplace_back(fmt::format("scenario.events[{}].key:", i), "--switch:");
-  }
-  for (size_t i = 0; i < options.match.observers.size(); ++i) {
-    names.emplace_back(fmt::format("observers[{}].position:", i), "--observer:");
-  }
-  names.emplace_back("scenario.patrols[0].route:", "the level's route:");
-  for (const auto& [field, name] : names) {
-    if (message.starts_with(field)) return name + message.substr(field.size());
-  }
-  return message;
-}
+constexpr const char* kExitCodeKey = "skulk/exit-code";
 
 int ExitCodeOf(const absl::Status& status) {
   switch (status.code()) {
@@ -84,6 +31,7 @@ absl::Status CheckTexts(const Options& options) {
                                     options.hider.reachable_from};
   std::ranges::copy(options.labels, std::back_inserter(texts));
   std::ranges::copy(options.observers.switches, std::back_inserter(texts));
+  for (const AskedPath& path : options.questions.paths) texts.push_back(path.text);
   for (const std::string& text : texts) {
     if (!IsUtf8(text))
       return InvalidArgument("{} is not UTF-8; check the terminal's encoding", Quoted(text));
@@ -106,11 +54,20 @@ absl::Status ConnectAndRun(Command command, Options options) {
 
 }  // namespace
 
+absl::Status EndQuietly(int exit_code) {
+  absl::Status status = absl::AbortedError("");
+  status.SetPayload(kExitCodeKey, absl::Cord(std::to_string(exit_code)));
+  return status;
+}
+
 int Run(Command command, const Options& options) {
   const absl::Status status = CatchExceptions([&] { return ConnectAndRun(command, options); });
   if (status.ok()) return 0;
+  if (const auto code = status.GetPayload(kExitCodeKey)) return std::stoi(std::string(*code));
   Remark("error: " + InUsersTerms(MessageOf(status), options));
-  return InterruptHandler::Signal() != 0 ? 128 + InterruptHandler::Signal() : ExitCodeOf(status);
+  if (InterruptHandler::Signal() != 0) return 128 + InterruptHandler::Signal();
+  // A check keeps 1 for a budget that fails.
+  return command == Check ? 2 : ExitCodeOf(status);
 }
 
 }  // namespace skulk::cli

@@ -3,6 +3,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/output.h"
+#include "clients/cli/patrols.h"
 #include "core/base/status.h"
 
 namespace skulk::cli {

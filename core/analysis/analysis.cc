@@ -9,17 +9,6 @@ namespace {
 
 using Code = AnalysisWarning::Code;
 
-absl::StatusOr<CellSet> ChooseStarts(const AnalysisPlan& plan, Board& board, CellSet hidden,
-                                     const Context& context) {
-  if (plan.start_region) hidden.KeepOnly(CellsIn(*plan.start_region, plan.grid));
-  if (plan.reachable_from) {
-    SKULK_ASSIGN_OR_RETURN(const CellSet reachable,
-                           CellsReachableFrom(*plan.reachable_from, board, context));
-    hidden.KeepOnly(reachable);
-  }
-  return hidden;
-}
-
 std::vector<AnalysisWarning> WarningsFor(const AnalysisPlan& plan, const Board& board,
                                          const CellSet& starts) {
   std::vector<AnalysisWarning> warnings;
@@ -73,28 +62,32 @@ absl::StatusOr<Outcome> Play(const SightMap& map, const AnalysisPlan& plan, Stra
 
 }  // namespace
 
+int64_t StagesAfterSweep(const AnalysisPlan& plan) {
+  return std::ranges::count_if(plan.strategies, IsReactive) + (plan.crowds.Count() > 0 ? 1 : 0);
+}
+
+int64_t StagesOf(std::span<const AnalysisPlan> plans) {
+  int64_t stages = 0;
+  for (const AnalysisPlan& plan : plans) stages += 1 + StagesAfterSweep(plan);
+  return stages;
+}
+
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
                                            const TableSource& tables, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(
       Board board, Board::Create(map, plan.timeline, plan.grid, plan.offsets, plan.body, context));
-  // The sweep is one stage of the progress, each strategy that is played is another, and the crowds
-  // are the last.
-  const bool has_crowds = plan.crowds.Count() > 0;
-  const auto stages = static_cast<double>((has_crowds ? 2 : 1) +
-                                          std::ranges::count_if(plan.strategies, IsReactive));
-  int stage = 0;
-  const Context staged = {context.is_cancelled,
-                          [&](double share) { context.report_progress((stage + share) / stages); }};
-  SKULK_ASSIGN_OR_RETURN(Survival survival, FindSurvival(board, staged));
-  SKULK_ASSIGN_OR_RETURN(const CellSet starts,
-                         ChooseStarts(plan, board, survival.hidden_at_start, context));
-  for (int tile = 0; tile < plan.grid.TileCount(); ++tile) {
-    (survival.hidden_at_start[tile] - starts[tile])
-        .ForEach(plan.grid.OriginOf(tile), [&](Cell cell) {
-          survival.standing_still[plan.grid.IndexOf(cell)] = 0;
-          survival.optimal[plan.grid.IndexOf(cell)] = 0;
-        });
-  }
+  const int64_t later_stages = StagesAfterSweep(plan);
+  Stages stages(context, 1 + later_stages);
+  SKULK_ASSIGN_OR_RETURN(Survival survival, FindSurvival(board, stages.Next()));
+  return FinishAnalysis(map, plan, board, std::move(survival), tables, stages.Next(later_stages));
+}
+
+absl::StatusOr<AnalysisResult> FinishAnalysis(const SightMap& map, const AnalysisPlan& plan,
+                                              Board& board, Survival survival,
+                                              const TableSource& tables, const Context& context) {
+  Stages stages(context, StagesAfterSweep(plan));
+  SKULK_RETURN_IF_ERROR(KeepStarts(plan, board, survival, context));
+  const CellSet& starts = survival.hidden_at_start;
 
   AnalysisResult result{.cells = board.cells().Count(),
                         .starts = starts.Count(),
@@ -106,8 +99,7 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
   for (const Strategy strategy : plan.strategies) {
     Outcome outcome{.strategy = strategy};
     if (IsReactive(strategy)) {
-      ++stage;
-      SKULK_ASSIGN_OR_RETURN(outcome, Play(map, plan, strategy, starts, tables, staged));
+      SKULK_ASSIGN_OR_RETURN(outcome, Play(map, plan, strategy, starts, tables, stages.Next()));
     } else {
       outcome.survival =
           std::move(strategy == Strategy::kOptimal ? survival.optimal : survival.standing_still);
@@ -119,9 +111,8 @@ absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPl
     }
     result.outcomes.push_back(std::move(outcome));
   }
-  if (has_crowds) {
-    ++stage;
-    SKULK_ASSIGN_OR_RETURN(result.crowds, StudyCrowds(plan.crowds, board, starts, staged));
+  if (plan.crowds.Count() > 0) {
+    SKULK_ASSIGN_OR_RETURN(result.crowds, StudyCrowds(plan.crowds, board, starts, stages.Next()));
   }
   return result;
 }

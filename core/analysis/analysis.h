@@ -43,4 +43,12 @@ struct AnalysisResult {
 absl::StatusOr<AnalysisResult> RunAnalysis(const SightMap& map, const AnalysisPlan& plan,
                                            const TableSource& tables, const Context& context = {});
 
+// The part of that which follows the sweep.
+absl::StatusOr<AnalysisResult> FinishAnalysis(const SightMap& map, const AnalysisPlan& plan,
+                                              Board& board, Survival survival,
+                                              const TableSource& tables, const Context& context);
+// For progress, with the sweep as one stage.
+int64_t StagesAfterSweep(const AnalysisPlan& plan);
+int64_t StagesOf(std::span<const AnalysisPlan> plans);
+
 }  // namespace skulk

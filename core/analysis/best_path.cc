@@ -13,16 +13,14 @@ int CheckpointInterval(int survival) { return static_cast<int>(std::ceil(std::sq
 // From `viable` at the step after `last`, finds the cells that are viable at each earlier step.
 absl::Status SweepViable(Board& board, int first, int last, CellSet viable, const Context& context,
                          absl::FunctionRef<void(int step, const CellSet&)> keep) {
-  Sweep<uint16_t> sweep(board.cells(), board.offsets(), viable, 1);
-  return board.VisitBackwards(
-      first, last, context, [&](int step, const SparseCells& exposed) -> absl::Status {
-        SKULK_ASSIGN_OR_RETURN(const Moves* moves, board.MovesBetween(step, step + 1, context));
-        if (board.MovesChangeAfter(step)) sweep.ForgetMoves();
-        sweep.StepBack(exposed, *moves, 0);
-        sweep.UpdateNonZero(viable);
-        keep(step, viable);
-        return absl::OkStatus();
-      });
+  Sweep<uint16_t> sweep(board, viable, 1);
+  return board.VisitBackwards(first, last, context,
+                              [&](int step, const SparseCells& exposed) -> absl::Status {
+                                SKULK_RETURN_IF_ERROR(sweep.StepBack(step, exposed, 0, context));
+                                sweep.UpdateNonZero(viable);
+                                keep(step, viable);
+                                return absl::OkStatus();
+                              });
 }
 
 absl::StatusOr<Cell> NextCell(Board& board, int step, Cell from, const CellSet& viable_next,

@@ -9,44 +9,6 @@
 namespace skulk {
 namespace {
 
-absl::Status PlanRegion(const Level& level, const StartFilter& starts, const Budgets& budgets,
-                        const Context& context, AnalysisPlan& plan) {
-  LevelDefinition region;
-  if (const auto* name = std::get_if<std::string>(&starts.region)) {
-    auto found = FindNamed("region", level.definition().regions, *name);
-    SKULK_RETURN_IF_ERROR(Within("region_name: ", found.status()));
-    region.floors = *std::move(found);
-  } else if (const auto* polygons = std::get_if<std::vector<Polygon>>(&starts.region)) {
-    region.floors = *polygons;
-  } else {
-    return absl::OkStatus();
-  }
-  auto compiled = Level::Compile(std::move(region), budgets, context);
-  SKULK_RETURN_IF_ERROR(Within("region: read as a floor, ", compiled.status()));
-  plan.start_region = *std::move(compiled);
-  return absl::OkStatus();
-}
-
-absl::Status PlanReachable(const Level& level, const StartFilter& starts, AnalysisPlan& plan) {
-  Point point;
-  if (const auto* name = std::get_if<std::string>(&starts.reachable_from)) {
-    const auto found = FindNamed("point", level.definition().points, *name);
-    SKULK_RETURN_IF_ERROR(Within("reachable_from_name: ", found.status()));
-    point = *found;
-  } else if (const auto* given = std::get_if<Point>(&starts.reachable_from)) {
-    SKULK_RETURN_IF_ERROR(CheckPoint("reachable_from", *given));
-    point = *given;
-  } else {
-    return absl::OkStatus();
-  }
-  if (!plan.timeline.SceneAt(0).IsClear(point)) {
-    return InvalidArgument("reachable_from: nobody can stand at {}; give a point on open floor",
-                           ToString(point));
-  }
-  plan.reachable_from = point;
-  return absl::OkStatus();
-}
-
 template <typename Value>
 std::vector<Value> WithoutRepeats(const std::vector<Value>& values) {
   std::vector<Value> each;
@@ -56,32 +18,62 @@ std::vector<Value> WithoutRepeats(const std::vector<Value>& values) {
   return each;
 }
 
-absl::Status PlanCrowds(const CrowdSpec& spec, AnalysisPlan& plan) {
-  plan.crowds = spec;
-  plan.crowds.rules = WithoutRepeats(spec.rules);
-  if (spec.Count() == 0 || ReachOf(plan.offsets) <= kMaxCrowdReachInCells) return absl::OkStatus();
-  return TooLarge(
-      "cell_size: a hider would cross {} cells in a step, and the limit for crowds is {}; give a "
-      "larger size or a shorter step",
-      ReachOf(plan.offsets), kMaxCrowdReachInCells);
-}
-
 absl::Status CheckWork(const AnalysisPlan& plan, const Budgets& budgets) {
-  // Playing a hider for a step takes about as long as sweeping this many offsets of a cell.
-  constexpr int64_t kOffsetsPerPlay = 10'000;
-  const int64_t played = std::ranges::count_if(plan.strategies, IsReactive);
-  const double work = static_cast<double>(plan.grid.Size()) * plan.timeline.steps() *
-                      static_cast<double>(plan.offsets.size() + played * kOffsetsPerPlay);
+  const double work = WorkOf(plan);
   if (work <= budgets.work) return absl::OkStatus();
   return TooLarge(
       "cell_size: {} cells x {} steps x {} move offsets{} is {:.3g}, and the budget is {:.3g}; "
-      "give "
-      "a larger size or fewer steps, or raise --max-work",
+      "give a larger size or fewer steps, or raise --max-work",
       plan.grid.Size(), plan.timeline.steps(), plan.offsets.size(),
-      played > 0 ? ", with the strategies to play," : "", work, budgets.work);
+      std::ranges::any_of(plan.strategies, IsReactive) ? ", with the strategies to play," : "",
+      work, budgets.work);
 }
 
 }  // namespace
+
+double DefaultCellSize(double speed, double step_seconds) {
+  return TidyProduct(speed, step_seconds) / 3;
+}
+
+absl::Status SetSpeed(double speed, AnalysisPlan& plan) {
+  plan.speed = speed;
+  plan.reach = TidyProduct(speed, plan.timeline.step_seconds());
+  SKULK_ASSIGN_OR_RETURN(plan.offsets, MoveOffsets(plan.grid, plan.reach));
+  return absl::OkStatus();
+}
+
+double WorkOf(const AnalysisPlan& plan) {
+  // Playing a hider for a step takes about as long as sweeping this many offsets of a cell.
+  constexpr int64_t kOffsetsPerPlay = 10'000;
+  const int64_t played = std::ranges::count_if(plan.strategies, IsReactive);
+  return static_cast<double>(plan.grid.Size()) * plan.timeline.steps() *
+         static_cast<double>(plan.offsets.size() + played * kOffsetsPerPlay);
+}
+
+int64_t BytesToSweep(const AnalysisPlan& plan) {
+  return Board::BytesFor(plan.timeline, plan.grid, plan.offsets.size()) +
+         SurvivalBytes(plan.grid, plan.offsets, plan.timeline.steps());
+}
+
+int64_t BytesToRun(const AnalysisPlan& plan) {
+  int64_t bytes = BytesToSweep(plan);
+  // Strategies are played one after another, and each leaves a plane.
+  int64_t largest_simulation = 0;
+  for (const Strategy strategy : plan.strategies) {
+    if (!IsReactive(strategy)) continue;
+    largest_simulation = std::max(largest_simulation, SimulationBytes(strategy, plan.grid.Size()));
+    bytes += plan.grid.Size() * int64_t{sizeof(SurvivalPlane::value_type)};
+  }
+  return bytes + largest_simulation + CrowdStudyBytes(plan);
+}
+
+absl::Status CheckShortReach(const AnalysisPlan& plan, std::string_view what) {
+  if (ReachOf(plan.offsets) <= kMaxCrowdReachInCells) return absl::OkStatus();
+  return TooLarge(
+      "cell_size: a hider would cross {} cells in a step, and the limit for {} is {}; give a "
+      "larger size or a shorter step",
+      ReachOf(plan.offsets), what, kMaxCrowdReachInCells);
+}
 
 absl::Status CheckMemory(int64_t bytes, const Budgets& budgets) {
   if (bytes <= budgets.job_memory) return absl::OkStatus();
@@ -101,32 +93,24 @@ absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec
 
   AnalysisPlan plan{.timeline = *std::move(timeline),
                     .body = spec.body,
-                    .speed = spec.speed,
-                    .centering = spec.centering};
-  plan.reach = TidyProduct(spec.speed, spec.scenario.step_seconds);
-  SKULK_ASSIGN_OR_RETURN(plan.grid,
-                         Grid::Covering(level.bounds(), spec.cell_size.value_or(plan.reach / 3)));
-  SKULK_ASSIGN_OR_RETURN(plan.offsets, MoveOffsets(plan.grid, plan.reach));
-
-  plan.strategies = WithoutRepeats(spec.strategies);
+                    .strategies = WithoutRepeats(spec.strategies),
+                    .centering = spec.centering,
+                    .crowds = spec.crowds};
+  const double cell_size =
+      spec.cell_size.value_or(DefaultCellSize(spec.speed, spec.scenario.step_seconds));
+  SKULK_ASSIGN_OR_RETURN(plan.grid, Grid::Covering(level.bounds(), cell_size, spec.grid_shift));
+  SKULK_RETURN_IF_ERROR(SetSpeed(spec.speed, plan));
   if (plan.strategies.empty()) plan.strategies = {Strategy::kStandStill, Strategy::kOptimal};
-  SKULK_RETURN_IF_ERROR(PlanCrowds(spec.crowds, plan));
+  plan.crowds.rules = WithoutRepeats(spec.crowds.rules);
+  if (plan.crowds.Count() > 0) SKULK_RETURN_IF_ERROR(CheckShortReach(plan, "crowds"));
   SKULK_RETURN_IF_ERROR(CheckWork(plan, budgets));
 
-  SKULK_RETURN_IF_ERROR(Within("starts.", PlanRegion(level, spec.starts, budgets, context, plan)));
-  SKULK_RETURN_IF_ERROR(Within("starts.", PlanReachable(level, spec.starts, plan)));
-
-  plan.bytes = plan.timeline.Bytes() +
-               Board::BytesFor(plan.timeline, plan.grid, plan.offsets.size()) +
-               SurvivalBytes(plan.grid, plan.offsets, plan.timeline.steps());
-  // Strategies are played one after another, and each leaves a plane.
-  int64_t largest_simulation = 0;
-  for (const Strategy strategy : plan.strategies) {
-    if (!IsReactive(strategy)) continue;
-    largest_simulation = std::max(largest_simulation, SimulationBytes(strategy, plan.grid.Size()));
-    plan.bytes += plan.grid.Size() * int64_t{sizeof(SurvivalPlane::value_type)};
-  }
-  plan.bytes += largest_simulation + CrowdStudyBytes(plan);
+  SKULK_ASSIGN_OR_RETURN(plan.start_region, CompileRegion("starts.region", spec.starts.region,
+                                                          level, budgets, context));
+  SKULK_ASSIGN_OR_RETURN(plan.reachable_from,
+                         FindStandingPoint("starts.reachable_from", spec.starts.reachable_from,
+                                           plan.timeline.SceneAt(0)));
+  plan.bytes = plan.timeline.Bytes() + BytesToRun(plan);
   SKULK_RETURN_IF_ERROR(CheckMemory(plan.bytes, budgets));
   return plan;
 }

@@ -5,10 +5,9 @@
 
 #include <memory>
 #include <optional>
-#include <string>
-#include <variant>
 #include <vector>
 
+#include "core/analysis/features.h"
 #include "core/base/limits.h"
 #include "core/crowds/crowd.h"
 #include "core/grid/board.h"
@@ -17,10 +16,9 @@
 
 namespace skulk {
 
-// Each is absent, given outright, or the name of one of the level's features.
 struct StartFilter {
-  std::variant<std::monostate, std::vector<Polygon>, std::string> region;
-  std::variant<std::monostate, Point, std::string> reachable_from;
+  GivenRegion region;
+  GivenPoint reachable_from;
 };
 
 struct CrowdSpec {
@@ -40,6 +38,7 @@ struct AnalysisSpec {
   StartFilter starts;
   CenteringWeights centering;
   CrowdSpec crowds;
+  Point grid_shift;
 };
 
 // It must not outlive the level.
@@ -53,7 +52,7 @@ struct AnalysisPlan {
   std::vector<Strategy> strategies;
   CenteringWeights centering;
   CrowdSpec crowds;
-  std::unique_ptr<const Level> start_region;  // As a floor of its own; null if there is none.
+  std::shared_ptr<const Level> start_region;  // As a floor of its own; null if there is none.
   std::optional<Point> reachable_from;
   int64_t bytes = 0;  // An upper estimate of what running it needs.
 };
@@ -62,6 +61,17 @@ struct AnalysisPlan {
 absl::StatusOr<AnalysisPlan> PlanAnalysis(const Level& level, const AnalysisSpec& spec,
                                           const Budgets& budgets, const Context& context = {});
 
+double DefaultCellSize(double speed, double step_seconds);
+// Sets the hider's speed, and all that follows from it on the plan's grid and timeline.
+absl::Status SetSpeed(double speed, AnalysisPlan& plan);
+
+// In cells x steps x move offsets.
+double WorkOf(const AnalysisPlan& plan);
+// Upper estimates, beyond the timeline's.
+int64_t BytesToSweep(const AnalysisPlan& plan);
+int64_t BytesToRun(const AnalysisPlan& plan);
+// For what needs a StepGraph, such as "crowds".
+absl::Status CheckShortReach(const AnalysisPlan& plan, std::string_view what);
 absl::Status CheckMemory(int64_t bytes, const Budgets& budgets);
 
 }  // namespace skulk

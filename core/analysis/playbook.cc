@@ -28,12 +28,10 @@ absl::StatusOr<Playbook> Playbook::Build(const SightMap& map, const AnalysisPlan
       Board board, Board::Create(map, plan.timeline, plan.grid, plan.offsets, plan.body, context));
   const int steps = plan.timeline.steps();
   Playbook playbook(board.cells(), steps);
-  Sweep<uint32_t> sweep(board.cells(), board.offsets(), board.cells(), steps);
+  Sweep<uint32_t> sweep(board, board.cells(), steps);
   SKULK_RETURN_IF_ERROR(board.VisitBackwards(
       0, steps - 1, context, [&](int step, const SparseCells& exposed) -> absl::Status {
-        SKULK_ASSIGN_OR_RETURN(const Moves* moves, board.MovesBetween(step, step + 1, context));
-        if (board.MovesChangeAfter(step)) sweep.ForgetMoves();
-        sweep.StepBack(exposed, *moves, step + 1);
+        SKULK_RETURN_IF_ERROR(sweep.StepBack(step, exposed, step + 1, context));
         sweep.ForEachChange([&](Cell cell, uint32_t value) {
           playbook.changes_[plan.grid.TileOf(cell)].push_back(PackChange(cell, step, value));
           playbook.bytes_ += sizeof(uint64_t);

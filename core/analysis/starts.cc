@@ -18,34 +18,8 @@ CellSet CellsOn(const Level& level, TriangleFilter include, const Grid& grid) {
   return cells;
 }
 
-// Among the cells that are near enough for the point to be beside them, and not across a barrier.
-std::optional<Cell> NearestCell(Point point, const CellSet& cells, const Scene& scene,
-                                double radius) {
-  const Grid& grid = cells.grid();
-  const double near = 2 * (radius + grid.cell_size);
-  std::vector<Segment> barriers = scene.MovementBarriers();
-  std::erase_if(barriers,
-                [&](const Segment& b) { return SquaredDistance(b, point) > near * near; });
-  std::optional<Cell> nearest;
-  double least = near;
-  cells.ForEach([&](Cell cell) {
-    const Segment walk = {point, grid.Centre(cell)};
-    if (Distance(walk.from, walk.to) < least &&
-        std::ranges::none_of(barriers, [&](const Segment& b) { return Touch(walk, b); })) {
-      nearest = cell;
-      least = Distance(walk.from, walk.to);
-    }
-  });
-  return nearest;
-}
-
-}  // namespace
-
-CellSet CellsIn(const Level& region, const Grid& grid) {
-  const Scene scene(region);
-  return CellsOn(region, [&](uint32_t triangle) { return scene.IsOpen(triangle); }, grid);
-}
-
+// The cells that legal moves reach from the cell nearest to `point`, with the switches as at step
+// 0.
 absl::StatusOr<CellSet> CellsReachableFrom(Point point, Board& board, const Context& context) {
   CellSet open = board.cells();
   open.Remove(board.ClosedAt(0));
@@ -69,6 +43,64 @@ absl::StatusOr<CellSet> CellsReachableFrom(Point point, Board& board, const Cont
     }
   }
   return reached;
+}
+
+}  // namespace
+
+CellSet CellsIn(const Level& region, const Grid& grid) {
+  const Scene scene(region);
+  return CellsOn(region, [&](uint32_t triangle) { return scene.IsOpen(triangle); }, grid);
+}
+
+std::optional<Cell> NearestCell(Point point, const CellSet& cells, const Scene& scene,
+                                double radius) {
+  const Grid& grid = cells.grid();
+  double least = 2 * (radius + grid.cell_size);
+  const std::vector<Segment> barriers = scene.MovementBarriersNear(point, least);
+  // A point on a barrier is beside the cells on either side.
+  const double head_start = scene.IsClear(point) ? 0 : scene.level().Hair();
+  const Point low = grid.InCells(point - Point{least, least});
+  const Point high = grid.InCells(point + Point{least, least});
+  const Span rows = grid.RowsBetween(low.y, high.y);
+  const Span columns = grid.ColumnsBetween(low.x, high.x);
+  std::optional<Cell> nearest;
+  for (int row = rows.first; row <= rows.last; ++row) {
+    for (int column = columns.first; column <= columns.last; ++column) {
+      const Point centre = grid.Centre({column, row});
+      if (!cells.Contains({column, row}) || Distance(point, centre) >= least) continue;
+      const Segment walk = {StepTowards(point, centre, head_start), centre};
+      if (std::ranges::any_of(barriers, [&](const Segment& b) { return Touch(walk, b); })) continue;
+      nearest = {column, row};
+      least = Distance(point, centre);
+    }
+  }
+  return nearest;
+}
+
+absl::StatusOr<CellSet> ChooseStarts(const AnalysisPlan& plan, Board& board, CellSet cells,
+                                     const Context& context) {
+  if (plan.start_region) cells.KeepOnly(CellsIn(*plan.start_region, plan.grid));
+  if (plan.reachable_from) {
+    SKULK_ASSIGN_OR_RETURN(const CellSet reachable,
+                           CellsReachableFrom(*plan.reachable_from, board, context));
+    cells.KeepOnly(reachable);
+  }
+  return cells;
+}
+
+absl::Status KeepStarts(const AnalysisPlan& plan, Board& board, Survival& survival,
+                        const Context& context) {
+  SKULK_ASSIGN_OR_RETURN(CellSet starts,
+                         ChooseStarts(plan, board, survival.hidden_at_start, context));
+  for (int tile = 0; tile < plan.grid.TileCount(); ++tile) {
+    (survival.hidden_at_start[tile] - starts[tile])
+        .ForEach(plan.grid.OriginOf(tile), [&](Cell cell) {
+          survival.standing_still[plan.grid.IndexOf(cell)] = 0;
+          survival.optimal[plan.grid.IndexOf(cell)] = 0;
+        });
+  }
+  survival.hidden_at_start = std::move(starts);
+  return absl::OkStatus();
 }
 
 CellSet SealedOffCells(const Board& board) {

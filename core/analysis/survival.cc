@@ -10,50 +10,63 @@ bool FitsNarrowValues(int steps) { return steps <= UINT16_MAX; }
 
 // A cell's value at a step is the first step at which its best hider is found.
 template <typename Value>
-absl::StatusOr<Survival> SweepBackwards(Board& board, ExposureSource exposure,
-                                        const Context& context) {
-  const Grid& grid = board.grid();
-  const int steps = board.timeline().steps();
-  const int64_t cell_count = board.cells().Count();
-  Survival survival{board.cells(), SurvivalPlane(grid.Size()), SurvivalPlane(grid.Size()),
-                    std::vector<int64_t>(steps)};
-  Sweep<Value> sweep(board.cells(), board.offsets(), board.cells(), static_cast<Value>(steps));
+class SweepOf final : public SurvivalSweep {
+ public:
+  explicit SweepOf(Board& board)
+      : grid_(board.grid()),
+        cell_count_(board.cells().Count()),
+        survival_{board.cells(), SurvivalPlane(grid_.Size()), SurvivalPlane(grid_.Size()),
+                  std::vector<int64_t>(board.timeline().steps())},
+        sweep_(board, board.cells(), static_cast<Value>(board.timeline().steps())) {}
 
-  SKULK_RETURN_IF_ERROR(exposure([&](int step, const SparseCells& exposed) -> absl::Status {
-    SKULK_ASSIGN_OR_RETURN(const Moves* moves, board.MovesBetween(step, step + 1, context));
-    if (board.MovesChangeAfter(step)) sweep.ForgetMoves();
-    sweep.StepBack(exposed, *moves, static_cast<Value>(step + 1));
-    for (const auto& [tile, cells] : sweep.newly_hidden()) {
-      cells.ForEach(grid.OriginOf(tile),
-                    [&](Cell cell) { survival.standing_still[grid.IndexOf(cell)] = step + 1; });
+  absl::Status StepBack(int step, const SparseCells& exposed, const Context& context) override {
+    SKULK_RETURN_IF_ERROR(sweep_.StepBack(step, exposed, static_cast<Value>(step + 1), context));
+    for (const auto& [tile, cells] : sweep_.newly_hidden()) {
+      cells.ForEach(grid_.OriginOf(tile),
+                    [&](Cell cell) { survival_.standing_still[grid_.IndexOf(cell)] = step + 1; });
     }
-    survival.hidden_cells[step] = cell_count - Count(exposed);
-    if (step == 0) survival.hidden_at_start.Remove(exposed);
-    context.report_progress(static_cast<double>(steps - step) / steps);
+    survival_.hidden_cells[step] = cell_count_ - Count(exposed);
+    if (step == 0) survival_.hidden_at_start.Remove(exposed);
+    context.report_progress(1 - step / static_cast<double>(survival_.hidden_cells.size()));
     return absl::OkStatus();
-  }));
-
-  for (int row = 0; row < grid.height; ++row) {
-    const Value* const values = sweep.Row(row);
-    uint32_t* const optimal = &survival.optimal[grid.IndexOf({0, row})];
-    uint32_t* const still = &survival.standing_still[grid.IndexOf({0, row})];
-    for (int column = 0; column < grid.width; ++column) {
-      optimal[column] = values[column];
-      // A cell that was never exposed lasts to the end, as its optimal hider does.
-      const uint32_t first_exposed = still[column] == 0 ? UINT32_MAX : still[column];
-      still[column] = std::min(first_exposed, optimal[column]);
-    }
   }
-  return survival;
-}
+
+  Survival Finish() override {
+    for (int row = 0; row < grid_.height; ++row) {
+      const Value* const values = sweep_.Row(row);
+      uint32_t* const optimal = &survival_.optimal[grid_.IndexOf({0, row})];
+      uint32_t* const still = &survival_.standing_still[grid_.IndexOf({0, row})];
+      for (int column = 0, width = grid_.width; column < width; ++column) {
+        optimal[column] = values[column];
+        // A cell that was never exposed lasts to the end, as its optimal hider does.
+        const uint32_t first_exposed = still[column] == 0 ? UINT32_MAX : still[column];
+        still[column] = std::min(first_exposed, optimal[column]);
+      }
+    }
+    return std::move(survival_);
+  }
+
+ private:
+  Grid grid_;
+  int64_t cell_count_;
+  Survival survival_;
+  Sweep<Value> sweep_;
+};
 
 }  // namespace
 
+std::unique_ptr<SurvivalSweep> SurvivalSweep::Over(Board& board) {
+  if (FitsNarrowValues(board.timeline().steps())) return std::make_unique<SweepOf<uint16_t>>(board);
+  return std::make_unique<SweepOf<uint32_t>>(board);
+}
+
 absl::StatusOr<Survival> FindSurvival(Board& board, ExposureSource exposure,
                                       const Context& context) {
-  return FitsNarrowValues(board.timeline().steps())
-             ? SweepBackwards<uint16_t>(board, exposure, context)
-             : SweepBackwards<uint32_t>(board, exposure, context);
+  const std::unique_ptr<SurvivalSweep> sweep = SurvivalSweep::Over(board);
+  SKULK_RETURN_IF_ERROR(exposure([&](int step, const SparseCells& exposed) {
+    return sweep->StepBack(step, exposed, context);
+  }));
+  return sweep->Finish();
 }
 
 absl::StatusOr<Survival> FindSurvival(Board& board, const Context& context) {

@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,17 @@ struct Survival {
   SurvivalPlane standing_still;  // Both are zero outside `hidden_at_start`.
   SurvivalPlane optimal;
   std::vector<int64_t> hidden_cells;  // Per step.
+};
+
+class SurvivalSweep {
+ public:
+  // The board must outlive it.
+  static std::unique_ptr<SurvivalSweep> Over(Board& board);
+  virtual ~SurvivalSweep() = default;
+
+  // To be called for every step, last to first.
+  virtual absl::Status StepBack(int step, const SparseCells& exposed, const Context& context) = 0;
+  virtual Survival Finish() = 0;
 };
 
 // Calls its visitor with the exposed cells of every step, last to first.

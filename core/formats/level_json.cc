@@ -6,6 +6,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/status.h"
+#include "core/formats/json_cursor.h"
 #include "core/formats/strict_json.h"
 #include "core/formats/text.h"
 
@@ -19,26 +20,7 @@ constexpr int kVersion = 1;
 constexpr std::array<std::string_view, 4> kKindNames = {"wall", "movement_only", "sight_only",
                                                         "low_cover"};
 
-std::string Described(const json& value) {
-  if (value.is_structured()) return fmt::format("an {} of {}", value.type_name(), value.size());
-  return value.is_string() ? Quoted(value.get_ref<const std::string&>()) : value.dump();
-}
-
 // Readers give errors that begin where the path to their value ends, and callers prefix the path.
-absl::Status Expected(std::string_view what, const json& value) {
-  return InvalidArgument(": expected {}, but found {}", what, Described(value));
-}
-
-absl::Status CheckKeys(const json& value, std::initializer_list<std::string_view> known) {
-  if (!value.is_object()) return Expected("an object in { }", value);
-  for (const auto& entry : value.items()) {
-    if (std::ranges::count(known, entry.key()) > 0) continue;
-    return InvalidArgument(": unknown key {}; the keys here are {}", Quoted(entry.key()),
-                           fmt::join(known, ", "));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status Read(const json& value, std::string& text);
 absl::Status Read(const json& value, bool& flag);
 absl::Status Read(const json& value, Point& point);
@@ -244,6 +226,12 @@ absl::StatusOr<LevelFile> ReadLevelJson(std::string_view text) {
     return Error(status.code(), "{}", Trim(MessageOf(status).substr(1)));
   }
   return file;
+}
+
+absl::Status ReadPointJson(const json& value, Point& point) { return Read(value, point); }
+
+absl::Status ReadRegionJson(const json& value, std::vector<Polygon>& region) {
+  return Read(value, region);
 }
 
 std::string WriteLevelJson(const LevelFile& file) {

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,10 @@ struct LevelFile {
 bool LooksLikeJson(std::string_view text);
 
 absl::StatusOr<LevelFile> ReadLevelJson(std::string_view text);
+
+// For other files that hold shapes. An error begins where the path to the value ends.
+absl::Status ReadPointJson(const nlohmann::json& value, Point& point);
+absl::Status ReadRegionJson(const nlohmann::json& value, std::vector<Polygon>& region);
 
 // Reading the result gives the same level, with the same id.
 std::string WriteLevelJson(const LevelFile& file);

@@ -5,7 +5,6 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "core/base/status.h"
-#include "core/sight/view.h"
 
 namespace skulk {
 namespace {
@@ -112,24 +111,48 @@ int64_t Board::BytesFor(const Timeline& timeline, const Grid& grid, size_t offse
   return SparseBytes(grid) * (2 + scenes + 2 * canvases + StepsPerBatch(grid) + masks);
 }
 
-SparseCells Board::ExposedAt(int step, Canvas& canvas, const Context& context) const {
+std::vector<View> Board::ViewsAt(int step, const Context& context) const {
   Viewer viewer(*map_, timeline_->SceneAt(step), body_.stance);
+  std::vector<View> views;
   for (const Observer& observer : timeline_->ObserversAt(step)) {
-    if (context.is_cancelled()) break;
-    Draw(View(viewer, observer), body_.radius, context, canvas);
+    if (!context.is_cancelled()) views.emplace_back(viewer, observer);
+  }
+  return views;
+}
+
+SparseCells Board::ExposedTo(std::span<const View> views, int step, Canvas& canvas,
+                             const Context& context) const {
+  for (const View& view : views) {
+    if (!context.is_cancelled()) Draw(view, body_.radius, context, canvas);
   }
   canvas.Add(ClosedAt(step));
   return canvas.Take(&cells_);
 }
 
+SparseCells Board::ExposedAt(int step, Canvas& canvas, const Context& context) const {
+  return ExposedTo(ViewsAt(step, context), step, canvas, context);
+}
+
 absl::Status Board::VisitBackwards(int first, int last, const Context& context,
                                    StepVisitor visit) const {
-  tbb::enumerable_thread_specific<Canvas> canvases([&] { return Canvas(grid()); });
-  std::vector<SparseCells> batch(StepsPerBatch(grid()));
+  return VisitBackwards(
+      std::array{this}, first, last, context,
+      [&](int step, std::span<const SparseCells> exposed) { return visit(step, exposed[0]); });
+}
+
+absl::Status Board::VisitBackwards(std::span<const Board* const> boards, int first, int last,
+                                   const Context& context, StepsVisitor visit) {
+  const Grid& grid = boards[0]->grid();
+  tbb::enumerable_thread_specific<Canvas> canvases([&] { return Canvas(grid); });
+  std::vector batch(StepsPerBatch(grid), std::vector<SparseCells>(boards.size()));
   for (int top = last; top >= first; top -= static_cast<int>(batch.size())) {
     const int count = std::min(static_cast<int>(batch.size()), top - first + 1);
-    tbb::parallel_for(0, count,
-                      [&](int i) { batch[i] = ExposedAt(top - i, canvases.local(), context); });
+    tbb::parallel_for(0, count, [&](int i) {
+      const std::vector<View> views = boards[0]->ViewsAt(top - i, context);
+      std::ranges::transform(boards, batch[i].begin(), [&](const Board* board) {
+        return board->ExposedTo(views, top - i, canvases.local(), context);
+      });
+    });
     for (int i = 0; i < count; ++i) {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
       SKULK_RETURN_IF_ERROR(visit(top - i, batch[i]));

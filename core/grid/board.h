@@ -11,8 +11,8 @@
 #include "core/base/context.h"
 #include "core/grid/canvas.h"
 #include "core/grid/moves.h"
-#include "core/sight/sight_map.h"
 #include "core/sight/timeline.h"
+#include "core/sight/view.h"
 
 namespace skulk {
 
@@ -46,6 +46,11 @@ class Board {
   // while other threads help to work them out.
   using StepVisitor = absl::FunctionRef<absl::Status(int step, const SparseCells& exposed)>;
   absl::Status VisitBackwards(int first, int last, const Context& context, StepVisitor visit) const;
+  // The same for boards that differ only in their radii, on one timeline and grid. Each view is
+  // found once for all.
+  using StepsVisitor = absl::FunctionRef<absl::Status(int step, std::span<const SparseCells>)>;
+  static absl::Status VisitBackwards(std::span<const Board* const> boards, int first, int last,
+                                     const Context& context, StepsVisitor visit);
 
   // The moves that are legal at both steps. The result lasts until the next call.
   absl::StatusOr<const Moves*> MovesBetween(int step, int other_step, const Context& context);
@@ -60,6 +65,9 @@ class Board {
   Board(const SightMap& map, const Timeline& timeline, const Grid& grid,
         std::span<const Cell> offsets, Body body);
   absl::Status FindCells(const Context& context);
+  std::vector<View> ViewsAt(int step, const Context& context) const;
+  SparseCells ExposedTo(std::span<const View> views, int step, Canvas& canvas,
+                        const Context& context) const;
   // A step past the end stands for the last.
   ScenePair ScenesOf(int step, int other_step) const;
 

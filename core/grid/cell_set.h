@@ -93,6 +93,7 @@ class CellSet {
   void Add(Cell cell) { WordOf(cell) |= Tile::BitOf(cell); }
   void Add(int row, Span columns);
   void Add(const SparseCells& cells);
+  void Remove(Cell cell) { WordOf(cell) &= ~Tile::BitOf(cell); }
   void Remove(const SparseCells& cells);
   void KeepOnly(const CellSet& other);
 

@@ -22,6 +22,10 @@ struct Cell {
 };
 
 inline Cell operator+(Cell a, Cell b) { return {a.column + b.column, a.row + b.row}; }
+inline Cell operator-(Cell a, Cell b) { return {a.column - b.column, a.row - b.row}; }
+inline int64_t SquaredLength(Cell a) {
+  return int64_t{a.column} * a.column + int64_t{a.row} * a.row;
+}
 
 // Columns or rows from `first` to `last`, both included.
 struct Span {

@@ -139,7 +139,7 @@ absl::StatusOr<std::vector<Cell>> MoveOffsets(const Grid& grid, double reach) {
     const int columns = std::min(ColumnsWithin(reach_in_cells, row), grid.width - 1);
     for (int column = -columns; column <= columns; ++column) offsets.push_back({column, row});
   }
-  std::ranges::stable_sort(offsets, {}, [](Cell c) { return c.column * c.column + c.row * c.row; });
+  std::ranges::stable_sort(offsets, {}, [](Cell offset) { return SquaredLength(offset); });
   return offsets;
 }
 

@@ -27,6 +27,26 @@ std::vector<Place> PlaceSet::List() const {
   return places;
 }
 
+template <typename Combine>
+PlaceSet PlaceSet::CombinedWith(const PlaceSet& other, Combine combine) const {
+  PlaceSet result = *this;
+  for (Place first = 0; first / 8 < std::ssize(bytes_); first += 64) {
+    const uint64_t bits = combine(From(first), other.From(first));
+    std::memcpy(&result.bytes_[first / 8], &bits, sizeof(bits));
+  }
+  return result;
+}
+
+PlaceSet operator&(const PlaceSet& a, const PlaceSet& b) {
+  return a.CombinedWith(b, std::bit_and());
+}
+PlaceSet operator|(const PlaceSet& a, const PlaceSet& b) {
+  return a.CombinedWith(b, std::bit_or());
+}
+PlaceSet operator-(const PlaceSet& a, const PlaceSet& b) {
+  return a.CombinedWith(b, [](uint64_t mine, uint64_t theirs) { return mine & ~theirs; });
+}
+
 StepGraph::StepGraph(const Grid& grid, std::span<const Cell> offsets)
     : grid_(grid), reach_(ReachOf(offsets)), stride_(grid.width + 2 * reach_) {}
 
@@ -109,17 +129,38 @@ absl::StatusOr<std::vector<PlaceSet>> StepGraph::FindViable(const Context& conte
   return viable;
 }
 
+// A cell that is hidden at two steps in a row can only gain a neighbour that is newly reached.
+absl::StatusOr<std::vector<PlaceSet>> StepGraph::FindReachable(Place start,
+                                                               const Context& context) const {
+  std::vector<PlaceSet> reachable;
+  PlaceSet reached(end());
+  if (hidden_[0].Contains(start)) reached.Add(start);
+  for (int step = 0; !reached.IsEmpty(); ++step) {
+    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+    reachable.push_back(reached);
+    if (step + 1 == steps()) break;
+    const PlaceSet& next = hidden_[step + 1];
+    PlaceSet unreached = next - reached;
+    const bool has_same_moves = step > 0 && legality_at_step_[step] == legality_at_step_[step - 1];
+    for (const Place from : (has_same_moves ? reached - reachable[step - 1] : reached).List()) {
+      ForEachMove(from, step, unreached, [&](Place to) { unreached.Remove(to); });
+    }
+    for (const Place to : (unreached - hidden_[step]).List()) {
+      if (FindMove(to, step, reached, [](Place) { return true; })) unreached.Remove(to);
+    }
+    reached = next - unreached;
+  }
+  return reachable;
+}
+
 Place StepGraph::NearestMove(Place place, int step, const PlaceSet& among) const {
   const Legality& legality = legalities_[legality_at_step_[step]];
   const bool may_stay = legality.masks[legality.first_mask[place] + reach_] >> reach_ & 1;
   if (may_stay && among.Contains(place)) return place;
   const Cell from = CellOf(place);
-  std::pair<int, Place> nearest = {INT32_MAX, -1};
+  std::pair<int64_t, Place> nearest = {INT64_MAX, -1};
   ForEachMove(place, step, among, [&](Place to) {
-    const Cell cell = CellOf(to);
-    const int across = cell.column - from.column;
-    const int up = cell.row - from.row;
-    nearest = std::min(nearest, {across * across + up * up, to});
+    nearest = std::min(nearest, {SquaredLength(CellOf(to) - from), to});
   });
   return nearest.second;
 }

@@ -34,10 +34,19 @@ class PlaceSet {
     return bits >> (first & 7);
   }
 
+  bool IsEmpty() const { return std::ranges::none_of(bytes_, std::identity()); }
   // In order.
   std::vector<Place> List() const;
 
+  // Both sets must have the same end.
+  friend PlaceSet operator&(const PlaceSet& a, const PlaceSet& b);
+  friend PlaceSet operator|(const PlaceSet& a, const PlaceSet& b);
+  friend PlaceSet operator-(const PlaceSet& a, const PlaceSet& b);
+
  private:
+  template <typename Combine>
+  PlaceSet CombinedWith(const PlaceSet& other, Combine combine) const;
+
   std::vector<uint8_t> bytes_;
 };
 
@@ -80,6 +89,8 @@ class StepGraph {
   const PlaceSet& HiddenAt(int step) const { return hidden_[step]; }
   // For each step, the cells on some path from the first step to the last.
   absl::StatusOr<std::vector<PlaceSet>> FindViable(const Context& context) const;
+  // For each step until there are none, the cells that some path from `start` comes to.
+  absl::StatusOr<std::vector<PlaceSet>> FindReachable(Place start, const Context& context) const;
 
   // Visits in order those of `among` that are one move from `place` between `step` and the next,
   // either way, until `visit` returns true. Returns whether it did. It may take from `among`.

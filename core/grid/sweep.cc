@@ -6,6 +6,8 @@
 
 #include <new>
 
+#include "core/base/status.h"
+
 namespace skulk {
 namespace {
 
@@ -39,16 +41,17 @@ int64_t Sweep<Value>::BytesFor(const Grid& grid, std::span<const Cell> offsets) 
 }
 
 template <typename Value>
-Sweep<Value>::Sweep(const CellSet& cells, std::span<const Cell> offsets, const CellSet& initial,
-                    Value value)
-    : cells_(cells),
-      grid_(cells.grid()),
-      shape_(grid_, offsets),
+Sweep<Value>::Sweep(Board& board, const CellSet& initial, Value value)
+    : board_(board),
+      cells_(board.cells()),
+      grid_(board.grid()),
+      shape_(grid_, board.offsets()),
       later_(AllocatePlane<Value>(shape_.size)),
       earlier_(AllocatePlane<Value>(shape_.size)),
-      hidden_(cells),
+      hidden_(cells_),
       stale_((grid_.TileCount() + 63) / 64) {
-  for (const Cell offset : offsets) offsets_.push_back(offset.row * shape_.stride + offset.column);
+  for (const Cell offset : board.offsets())
+    offsets_.push_back(offset.row * shape_.stride + offset.column);
   std::fill_n(later_.get(), shape_.size, 0);
   std::fill_n(earlier_.get(), shape_.size, 0);
 
@@ -57,18 +60,21 @@ Sweep<Value>::Sweep(const CellSet& cells, std::span<const Cell> offsets, const C
     tasks_.push_back({PlaceOf(grid_.OriginOf(tile)), &initial[tile]});
   }
   SweepTiles({earlier_.get(), later_.get(), shape_.stride, {}, value}, tasks_);
-  ForgetMoves();
+  MarkAllStale();
 }
 
 template <typename Value>
-void Sweep<Value>::ForgetMoves() {
+void Sweep<Value>::MarkAllStale() {
   for (int tile = 0; tile < grid_.TileCount(); ++tile) MarkStale(tile);
 }
 
 template <typename Value>
-void Sweep<Value>::StepBack(const SparseCells& exposed, const Moves& moves, Value least) {
+absl::Status Sweep<Value>::StepBack(int step, const SparseCells& exposed, Value least,
+                                    const Context& context) {
+  SKULK_ASSIGN_OR_RETURN(const Moves* moves, board_.MovesBetween(step, step + 1, context));
+  if (board_.MovesChangeAfter(step)) MarkAllStale();
   Expose(exposed);
-  CollectTasks(moves);
+  CollectTasks(*moves);
   const KernelPlanes<Value> planes = {later_.get(), earlier_.get(), shape_.stride, offsets_, least};
   if (tasks_.size() * offsets_.size() < kLeastParallelWork) {
     SweepTiles(planes, tasks_);
@@ -83,6 +89,7 @@ void Sweep<Value>::StepBack(const SparseCells& exposed, const Moves& moves, Valu
   }
   std::swap(later_, earlier_);
   MarkNearChanges();
+  return absl::OkStatus();
 }
 
 template <typename Value>

@@ -8,8 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/grid/cell_set.h"
-#include "core/grid/moves.h"
+#include "core/grid/board.h"
 #include "core/grid/sweep_kernel.h"
 
 namespace skulk {
@@ -19,15 +18,12 @@ namespace skulk {
 template <typename Value>
 class Sweep {
  public:
-  // The plane starts as `value` on `initial` and zero elsewhere. `cells` must outlive the sweep.
-  Sweep(const CellSet& cells, std::span<const Cell> offsets, const CellSet& initial, Value value);
+  // The plane starts as `value` on `initial` and zero elsewhere. The board must outlive the sweep.
+  Sweep(Board& board, const CellSet& initial, Value value);
 
   // Exposed cells become zero. Each other takes the largest value one move away, and at least
   // `least`, which must not exceed that of the call before, nor the starting value.
-  void StepBack(const SparseCells& exposed, const Moves& moves, Value least);
-
-  // To be called before a step whose moves differ from those of the step before.
-  void ForgetMoves();
+  absl::Status StepBack(int step, const SparseCells& exposed, Value least, const Context& context);
 
   const Value* Row(int row) const { return &later_[PlaceOf({0, row})]; }
 
@@ -56,10 +52,12 @@ class Sweep {
     return shape_.origin + cell.row * shape_.stride + cell.column;
   }
   void MarkStale(int tile) { stale_[tile / 64] |= uint64_t{1} << tile % 64; }
+  void MarkAllStale();
   void Expose(const SparseCells& exposed);
   void CollectTasks(const Moves& moves);
   void MarkNearChanges();
 
+  Board& board_;
   const CellSet& cells_;
   Grid grid_;
   Shape shape_;

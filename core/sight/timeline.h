@@ -6,23 +6,13 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "core/base/context.h"
 #include "core/level/scene.h"
-#include "core/sight/observer.h"
+#include "core/sight/itinerary.h"
 
 namespace skulk {
-
-struct Patrol {
-  std::variant<Polyline, std::string> route;  // Its points, or the name of one of the level's.
-  // Units a second. Without it the route is a recorded trace, each point of which is one step.
-  std::optional<double> speed;
-  // None to face the way it came; one to keep throughout; or one for each point of the route.
-  std::vector<double> headings;
-  Cone cone;
-};
 
 struct SwitchEvent {
   double time = 0;
@@ -35,10 +25,10 @@ struct Scenario {
   double step_seconds = 0.2;
   SwitchStates switches;
   std::vector<SwitchEvent> events;  // Each holds from the first step at or after its time.
+  std::optional<double> duration;   // In seconds; that of the longest patrol unless given.
 };
 
-// It lasts as long as the longest patrol; the others wait at their ends. It must not outlive the
-// level.
+// It must not outlive the level.
 class Timeline {
  public:
   // An error's message begins with the scenario's field at fault.
@@ -48,10 +38,13 @@ class Timeline {
   int steps() const { return static_cast<int>(scene_at_step_.size()); }
   double step_seconds() const { return step_seconds_; }
   double TimeOf(int step) const;
+  double Duration() const { return TimeOf(steps() - 1); }
+  const Level& level() const { return scenes_[0].level(); }
 
   std::span<const Observer> ObserversAt(int step) const {
-    return std::span(observers_).subspan(step * patrol_count_, patrol_count_);
+    return std::span(observers_).subspan(step * itineraries_.size(), itineraries_.size());
   }
+  std::span<const Itinerary> itineraries() const { return itineraries_; }
 
   // Each distinct setting of the switches that some step has.
   const std::vector<Scene>& scenes() const { return scenes_; }
@@ -64,7 +57,7 @@ class Timeline {
   absl::Status PlanScenes(const Level& level, const Scenario& scenario, int steps);
 
   double step_seconds_ = 0;
-  size_t patrol_count_ = 0;
+  std::vector<Itinerary> itineraries_;
   std::vector<Observer> observers_;
   std::vector<Scene> scenes_;
   std::vector<int> scene_at_step_;

@@ -151,31 +151,34 @@ std::span<const Point> Viewer::Outline(Point eye) {
   return {outline_.data(), last == outline_.front() ? count - 1 : count};
 }
 
-bool Viewer::HasLineOfSight(Point eye, Point target) {
+Viewer::Line Viewer::Trace(Point eye, Point target) {
   FindSeeds(eye);
-  if (target == eye) return !seeds_.empty();
+  if (target == eye) return {!seeds_.empty()};
   const Segment line = {eye, target};
+  std::optional<Segment> wall;
   for (const uint32_t seed : seeds_) {
     const Segment side = map_.SideEndingAt(seed);
     const int from = Side(line, side.from);
     const int to = Side(line, side.to);
     for (const int hair : {1, -1}) {
-      if (2 * from < hair && 2 * to > hair && Reaches(line, seed, hair)) return true;
+      if (2 * from >= hair || 2 * to <= hair) continue;
+      wall = WallAcross(line, seed, hair);
+      if (!wall) return {true};
     }
   }
-  return false;
+  return {false, wall};
 }
 
 // Follows `line`, turned a hair to the left (+1) or right (-1), from the side that it first meets.
-bool Viewer::Reaches(const Segment& line, uint32_t side, int hair) const {
+std::optional<Segment> Viewer::WallAcross(const Segment& line, uint32_t side, int hair) const {
   const std::span<const SightMap::Corner> corners = map_.corners();
   while (Side(map_.SideEndingAt(side), line.to) < 0) {
     const int32_t beyond = map_.Beyond(side, scene_, stance_);
-    if (beyond == SightMap::kFixedWall) return false;
+    if (beyond == SightMap::kFixedWall) return map_.SideEndingAt(side);
     side = beyond;
     while (2 * Side(line, map_.PointOf(side)) < hair) side = corners[side].next;
   }
-  return true;
+  return std::nullopt;
 }
 
 }  // namespace skulk

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,7 +44,13 @@ class Viewer {
   // round the eye; a View serves then.
   std::span<const Point> Outline(Point eye);
 
-  bool HasLineOfSight(Point eye, Point target);
+  struct Line {
+    bool is_free = false;
+    // One that stops it, unless it leads straight into a wall that the eye is on or in.
+    std::optional<Segment> wall;
+  };
+  Line Trace(Point eye, Point target);
+  bool HasLineOfSight(Point eye, Point target) { return Trace(eye, target).is_free; }
 
  private:
   // A ray from the eye that the expansion has yet to reach.
@@ -61,7 +68,7 @@ class Viewer {
   // start on its right ray, and to end on its left.
   template <bool kHasRange, typename Visit>
   void ExpandSeeds(std::span<const uint32_t> seeds, Point eye, double range, Visit visit);
-  bool Reaches(const Segment& line, uint32_t side, int hair) const;
+  std::optional<Segment> WallAcross(const Segment& line, uint32_t side, int hair) const;
 
   const SightMap& map_;
   const Scene& scene_;

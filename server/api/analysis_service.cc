@@ -1,9 +1,8 @@
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-
+#include "core/base/engine_version.h"
 #include "core/base/sha256.h"
 #include "server/api/analysis_results.h"
 #include "server/api/calls.h"
+#include "server/api/canonical.h"
 #include "server/api/services.h"
 #include "server/convert/enums.h"
 #include "server/jobs/analysis_job.h"
@@ -20,18 +19,6 @@ static_assert(static_cast<int>(JobState::kCancelled) == v1::JOB_STATE_CANCELLED)
 // How often a watcher hears of progress. It hears of a new state at once.
 constexpr std::chrono::milliseconds kWatchInterval(100);
 
-// The same for equal requests, whatever the order of their maps.
-std::string HashOf(const v1::CreateAnalysisRequest& request) {
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream output(&bytes);
-    google::protobuf::io::CodedOutputStream coded(&output);
-    coded.SetSerializationDeterministic(true);
-    request.SerializeToCodedStream(&coded);
-  }
-  return Sha256(bytes);
-}
-
 class AnalysisService final : public v1::AnalysisService::Service {
  public:
   explicit AnalysisService(const Backend& backend) : backend_(backend) {}
@@ -40,7 +27,7 @@ class AnalysisService final : public v1::AnalysisService::Service {
                               v1::CreateAnalysisResponse* response) override {
     return Handle([&]() -> absl::Status {
       SKULK_RETURN_IF_ERROR(CheckLength("request_id", request->request_id()));
-      const std::string hash = HashOf(*request);
+      const std::string hash = Sha256(CanonicalBytes(*request));
       SKULK_ASSIGN_OR_RETURN(const JobRecord job, FindOrCreate(*request, hash, ContextOf(call)));
       if (job.request_hash != hash) {
         return Error(absl::StatusCode::kAlreadyExists,
@@ -144,6 +131,12 @@ class AnalysisService final : public v1::AnalysisService::Service {
     });
   }
 
+  grpc::Status GetEngine(grpc::ServerContext* /*call*/, const v1::GetEngineRequest* /*request*/,
+                         v1::GetEngineResponse* response) override {
+    response->set_engine_version(std::string(EngineVersion()));
+    return grpc::Status::OK;
+  }
+
   grpc::Status ReadResult(grpc::ServerContext* /*call*/, const v1::ReadResultRequest* request,
                           grpc::ServerWriter<v1::ReadResultResponse>* writer) override {
     return Handle([&] { return SendResult(backend_, *request, *writer); });
@@ -189,11 +182,13 @@ class AnalysisService final : public v1::AnalysisService::Service {
     SKULK_ASSIGN_OR_RETURN(
         const PreparedAnalysis prepared,
         Prepare(backend_.levels, request.level_id(), request.spec(), backend_.budgets, context));
+    SKULK_ASSIGN_OR_RETURN(const Inquiry inquiry,
+                           PrepareQuestions(prepared, request.spec(), backend_.budgets, context));
     const JobRecord wanted{.id = RandomId(),
                            .level_id = request.level_id(),
                            .kind = kAnalysisKind,
                            .labels = labels,
-                           .memory_bytes = prepared.plan.bytes,
+                           .memory_bytes = inquiry.bytes,
                            .request_id = request.request_id(),
                            .request_hash = hash};
     SKULK_ASSIGN_OR_RETURN(JobRecord job,

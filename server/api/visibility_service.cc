@@ -58,8 +58,10 @@ class VisibilityService final : public v1::VisibilityService::Service {
       SKULK_ASSIGN_OR_RETURN(const CoverageOptions options, OptionsOf(*request));
       const absl::StatusOr<SharedLevel> level = backend_.levels.Open(request->level_id(), context);
       SKULK_RETURN_IF_ERROR(Within("level_id: ", level.status()));
+      const absl::StatusOr<Scenario> scenario = FromProto(request->scenario());
+      SKULK_RETURN_IF_ERROR(Within("scenario.", scenario.status()));
       const absl::StatusOr<Timeline> timeline =
-          Timeline::Plan(*(*level)->level, FromProto(request->scenario()), context);
+          Timeline::Plan(*(*level)->level, *scenario, context);
       SKULK_RETURN_IF_ERROR(Within("scenario.", timeline.status()));
 
       for (int step = 0; step < timeline->steps(); ++step) {

@@ -18,14 +18,9 @@ static_assert(static_cast<int>(CrowdRule::kRandom) + 1 == v1::CROWD_RULE_RANDOM)
 static_assert(static_cast<int>(AnalysisWarning::Code::kNoStarts) + 1 ==
               v1::ANALYSIS_WARNING_CODE_NO_STARTS);
 
-absl::StatusOr<StartFilter> FilterOf(const v1::StartFilter& given) {
+StartFilter FilterOf(const v1::StartFilter& given) {
   StartFilter filter;
-  if (given.has_region()) {
-    if (given.region().polygons().empty()) {
-      return InvalidArgument("starts.region: give at least one polygon");
-    }
-    filter.region = FromProto(given.region().polygons());
-  }
+  if (given.has_region()) filter.region = FromProto(given.region().polygons());
   if (given.has_region_name()) filter.region = given.region_name();
   if (given.has_reachable_from()) filter.reachable_from = FromProto(given.reachable_from());
   if (given.has_reachable_from_name()) filter.reachable_from = given.reachable_from_name();
@@ -58,8 +53,7 @@ void ToProto(const CapacityOutcome& capacity, v1::Capacity* out) {
     added->set_hiders(bottleneck.hiders);
     added->set_first_step(bottleneck.first_step);
     added->set_last_step(bottleneck.last_step);
-    skulk::ToProto(bottleneck.area.min, added->mutable_area()->mutable_min());
-    skulk::ToProto(bottleneck.area.max, added->mutable_area()->mutable_max());
+    skulk::ToProto(bottleneck.area, added->mutable_area());
   }
 }
 
@@ -68,10 +62,19 @@ void ToProto(const CapacityOutcome& capacity, v1::Capacity* out) {
 absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
   const absl::StatusOr<Stance> stance = FromProto(spec.hider().stance());
   SKULK_RETURN_IF_ERROR(Within("hider.", stance.status()));
-  AnalysisSpec out{.scenario = FromProto(spec.scenario()),
+  absl::StatusOr<Scenario> scenario = FromProto(spec.scenario());
+  SKULK_RETURN_IF_ERROR(Within("scenario.", scenario.status()));
+  AnalysisSpec out{.scenario = *std::move(scenario),
                    .body = {spec.hider().radius(), *stance},
-                   .speed = spec.hider().speed()};
-  if (spec.has_cell_size()) out.cell_size = spec.cell_size();
+                   .speed = spec.hider().speed(),
+                   .starts = FilterOf(spec.starts()),
+                   .grid_shift = FromProto(spec.grid_shift())};
+  double slowest = out.speed;
+  for (const double speed : spec.questions().comparison().speeds()) {
+    if (speed > 0) slowest = std::min(slowest, speed);
+  }
+  out.cell_size =
+      spec.has_cell_size() ? spec.cell_size() : DefaultCellSize(slowest, out.scenario.step_seconds);
   for (const int strategy : spec.strategies()) {
     if (strategy == v1::STRATEGY_UNSPECIFIED || !v1::Strategy_IsValid(strategy)) {
       return UnknownValue(fmt::format("strategies[{}]", out.strategies.size()), strategy);
@@ -80,7 +83,6 @@ absl::StatusOr<AnalysisSpec> FromProto(const v1::AnalysisSpec& spec) {
   }
   out.centering = FromProto(spec.centering());
   SKULK_ASSIGN_OR_RETURN(out.crowds, CrowdsOf(spec));
-  SKULK_ASSIGN_OR_RETURN(out.starts, FilterOf(spec.starts()));
   return out;
 }
 
@@ -99,6 +101,17 @@ Grid FromProto(const v1::Grid& grid) {
           static_cast<int>(grid.columns()),
           static_cast<int>(grid.rows()),
           FromProto(grid.shift())};
+}
+
+v1::Outcome SummaryOf(const Outcome& outcome) {
+  v1::Outcome summary;
+  summary.set_strategy(ToProto(outcome.strategy));
+  summary.set_final_survivors(outcome.survivors.back());
+  if (outcome.rescue_share) summary.set_rescue_share(*outcome.rescue_share);
+  if (outcome.mean_distance) summary.set_mean_distance(*outcome.mean_distance);
+  const double total = std::accumulate(outcome.survivors.begin(), outcome.survivors.end(), 0.0);
+  summary.set_mean_survival(total == 0 ? 0 : total / outcome.survivors.front());
+  return summary;
 }
 
 v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result) {
@@ -121,15 +134,7 @@ v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& res
     added->set_code(static_cast<v1::AnalysisWarningCode>(static_cast<int>(warning.code) + 1));
     added->set_message(warning.message);
   }
-  for (const Outcome& outcome : result.outcomes) {
-    v1::Outcome* added = summary.add_outcomes();
-    added->set_strategy(static_cast<v1::Strategy>(static_cast<int>(outcome.strategy) + 1));
-    added->set_final_survivors(outcome.survivors.back());
-    if (outcome.rescue_share) added->set_rescue_share(*outcome.rescue_share);
-    if (outcome.mean_distance) added->set_mean_distance(*outcome.mean_distance);
-    const double total = std::accumulate(outcome.survivors.begin(), outcome.survivors.end(), 0.0);
-    added->set_mean_survival(result.starts == 0 ? 0 : total / static_cast<double>(result.starts));
-  }
+  for (const Outcome& outcome : result.outcomes) *summary.add_outcomes() = SummaryOf(outcome);
   for (const CrowdOutcome& crowd : result.crowds.crowds) {
     v1::Crowd* added = summary.add_crowds();
     added->set_rule(ToProto(crowd.rule));

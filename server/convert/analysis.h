@@ -18,11 +18,15 @@ inline Strategy FromProto(v1::Strategy strategy) { return static_cast<Strategy>(
 CenteringWeights FromProto(const v1::CenteringWeights& given);
 Grid FromProto(const v1::Grid& grid);
 
+inline v1::Strategy ToProto(Strategy strategy) {
+  return static_cast<v1::Strategy>(static_cast<int>(strategy) + 1);
+}
 inline v1::CrowdRule ToProto(CrowdRule rule) {
   return static_cast<v1::CrowdRule>(static_cast<int>(rule) + 1);
 }
 
 // Everything but the ids and the lists of steps.
+v1::Outcome SummaryOf(const Outcome& outcome);
 v1::AnalysisResult SummaryOf(const AnalysisPlan& plan, const AnalysisResult& result);
 
 // Those whose paths can be read.

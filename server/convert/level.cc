@@ -93,8 +93,7 @@ void ToProto(const LevelDefinition& definition, v1::LevelDefinition* out) {
 v1::LevelSummary SummaryOf(const Level& level) {
   const Scene scene(level);
   v1::LevelSummary summary;
-  ToProto(level.bounds().min, summary.mutable_bounds()->mutable_min());
-  ToProto(level.bounds().max, summary.mutable_bounds()->mutable_max());
+  ToProto(level.bounds(), summary.mutable_bounds());
   summary.set_open_area(scene.OpenArea());
   summary.set_walkable_area(scene.WalkableArea());
   summary.set_vertices(VertexCount(level.definition()));

@@ -5,6 +5,27 @@
 #include "server/convert/enums.h"
 
 namespace skulk {
+namespace {
+
+static_assert(static_cast<int>(Loop::kBackAndForth) == v1::LOOP_BACK_AND_FORTH);
+
+Patrol PatrolOf(const v1::Patrol& given) {
+  Patrol patrol = {.route = FromProto(given.route().points()),
+                   .headings = {given.headings().begin(), given.headings().end()},
+                   .cone = FromProto(given.cone()),
+                   .loop = static_cast<Loop>(given.loop()),
+                   .delay = given.delay()};
+  if (given.has_route_name()) patrol.route = given.route_name();
+  if (given.has_speed()) patrol.speed = given.speed();
+  if (given.has_point_seconds()) patrol.point_seconds = given.point_seconds();
+  for (const v1::Pause& pause : given.pauses()) {
+    patrol.pauses.push_back({pause.point(), pause.seconds()});
+    if (pause.has_heading()) patrol.pauses.back().heading = pause.heading();
+  }
+  return patrol;
+}
+
+}  // namespace
 
 Cone FromProto(const v1::Cone& given) {
   Cone cone;
@@ -30,19 +51,15 @@ absl::StatusOr<Observer> FromProto(const v1::Observer& observer) {
   return out;
 }
 
-Scenario FromProto(const v1::Scenario& scenario) {
+absl::StatusOr<Scenario> FromProto(const v1::Scenario& scenario) {
   Scenario out{.switches = {scenario.switches().begin(), scenario.switches().end()}};
   if (scenario.has_step_seconds()) out.step_seconds = scenario.step_seconds();
-  for (const v1::Patrol& given : scenario.patrols()) {
-    Patrol& patrol = out.patrols.emplace_back();
-    if (given.has_route_name()) {
-      patrol.route = given.route_name();
-    } else {
-      patrol.route = FromProto(given.route().points());
+  if (scenario.has_duration()) out.duration = scenario.duration();
+  for (const v1::Patrol& patrol : scenario.patrols()) {
+    if (!v1::Loop_IsValid(patrol.loop())) {
+      return UnknownValue(fmt::format("patrols[{}].loop", out.patrols.size()), patrol.loop());
     }
-    if (given.has_speed()) patrol.speed = given.speed();
-    patrol.headings.assign(given.headings().begin(), given.headings().end());
-    patrol.cone = FromProto(given.cone());
+    out.patrols.push_back(PatrolOf(patrol));
   }
   for (const v1::SwitchEvent& event : scenario.events()) {
     out.events.push_back({event.time(), event.key(), event.on()});

@@ -12,7 +12,7 @@ namespace skulk {
 Cone FromProto(const v1::Cone& given);
 absl::StatusOr<Stance> FromProto(v1::Stance stance);
 absl::StatusOr<Observer> FromProto(const v1::Observer& observer);
-Scenario FromProto(const v1::Scenario& scenario);
+absl::StatusOr<Scenario> FromProto(const v1::Scenario& scenario);
 
 void ToProto(const Observer& observer, v1::Observer* out);
 

@@ -26,6 +26,11 @@ void ToProto(Point point, v1::Point* out) {
   out->set_y(point.y);
 }
 
+void ToProto(const Box& box, v1::Box* out) {
+  ToProto(box.min, out->mutable_min());
+  ToProto(box.max, out->mutable_max());
+}
+
 void ToProto(std::span<const Point> points, Repeated<v1::Point>* out) {
   out->Reserve(static_cast<int>(points.size()));
   for (const Point point : points) ToProto(point, out->Add());

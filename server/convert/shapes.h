@@ -18,6 +18,7 @@ Polygon FromProto(const v1::Polygon& polygon);
 std::vector<Polygon> FromProto(const Repeated<v1::Polygon>& polygons);
 
 void ToProto(Point point, v1::Point* out);
+void ToProto(const Box& box, v1::Box* out);
 void ToProto(std::span<const Point> points, Repeated<v1::Point>* out);
 void ToProto(const Polygon& polygon, v1::Polygon* out);
 void ToProto(std::span<const Polygon> polygons, Repeated<v1::Polygon>* out);

@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "server/convert/analysis.h"
+#include "server/convert/questions.h"
 #include "server/jobs/crowd_artifacts.h"
 #include "server/jobs/map_artifacts.h"
 #include "server/jobs/planes.h"
@@ -45,6 +46,10 @@ std::vector<std::string> PackCurves(const AnalysisResult& result, double cell_si
 
 }  // namespace
 
+absl::StatusOr<v1::AnalysisSpec> StoredSpec(Store& store, const std::string& job_id) {
+  return ParseStored<v1::AnalysisSpec>(Unpack(store.GetJobSpec(job_id)));
+}
+
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string& level_id,
                                          const v1::AnalysisSpec& given, const Budgets& budgets,
                                          const Context& context) {
@@ -59,27 +64,51 @@ absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string
 
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, Store& store, const JobRecord& job,
                                          const Context& context) {
-  SKULK_ASSIGN_OR_RETURN(const auto spec,
-                         ParseStored<v1::AnalysisSpec>(Unpack(store.GetJobSpec(job.id))));
+  SKULK_ASSIGN_OR_RETURN(const auto spec, StoredSpec(store, job.id));
   return Prepare(levels, job.level_id, spec, Budgets::Unlimited(), context);
 }
 
-absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAnalysis& prepared,
+absl::StatusOr<Inquiry> PrepareQuestions(const PreparedAnalysis& prepared,
+                                         const v1::AnalysisSpec& given, const Budgets& budgets,
+                                         const Context& context) {
+  const auto plan = [&]() -> absl::StatusOr<Inquiry> {
+    SKULK_ASSIGN_OR_RETURN(const Questions questions, QuestionsOf(given));
+    SKULK_ASSIGN_OR_RETURN(const Scenario scenario, FromProto(given.scenario()));
+    return PlanInquiry(questions, scenario, prepared.plan, budgets, context);
+  };
+  absl::StatusOr<Inquiry> inquiry = plan();
+  SKULK_RETURN_IF_ERROR(Within("spec.", inquiry.status()));
+  return inquiry;
+}
+
+absl::StatusOr<JobOutput> RunAnalysisJob(Store& store, const JobRecord& job,
+                                         const PreparedAnalysis& prepared,
                                          const TableSource& tables, const Context& context) {
+  const SightMap& map = prepared.level->sight;
+  const AnalysisPlan& plan = prepared.plan;
+  SKULK_ASSIGN_OR_RETURN(const auto spec, StoredSpec(store, job.id));
+  SKULK_ASSIGN_OR_RETURN(const Inquiry inquiry,
+                         PrepareQuestions(prepared, spec, Budgets::Unlimited(), context));
+  const int64_t own_stages = StagesOf({&plan, 1});
+  Stages stages(context, own_stages + inquiry.StageCount());
+  // The questions come first, for they leave less in memory.
+  SKULK_ASSIGN_OR_RETURN(const Findings findings,
+                         Answer(map, plan, inquiry, tables, stages.Next(inquiry.StageCount())));
   SKULK_ASSIGN_OR_RETURN(const AnalysisResult result,
-                         RunAnalysis(prepared.level->sight, prepared.plan, tables, context));
-  v1::AnalysisResult summary = SummaryOf(prepared.plan, result);
+                         RunAnalysis(map, plan, tables, stages.Next(own_stages)));
+
+  v1::AnalysisResult summary = SummaryOf(plan, result);
   summary.set_analysis_id(job.id);
   summary.set_level_id(job.level_id);
   JobOutput output;
-  output.artifacts[kFindings] = {Pack("")};
-  output.artifacts[kCurves] = PackCurves(result, prepared.plan.grid.cell_size);
+  output.artifacts[kFindings] = {Pack(ToProto(findings, plan, inquiry).SerializeAsString())};
+  output.artifacts[kCurves] = PackCurves(result, plan.grid.cell_size);
   for (int i = 0; i < summary.outcomes_size(); ++i) {
     output.artifacts[SurvivalArtifact(summary.outcomes(i).strategy())] =
         PackPlane<uint32_t>(result.outcomes[i].survival);
   }
   PackCrowds(result.crowds, output);
-  PackMaps(prepared.plan, result, summary, output);
+  PackMaps(plan, result, findings, summary, output);
   output.summary = summary.SerializeAsString();
   return output;
 }

@@ -5,8 +5,7 @@
 
 #include <span>
 
-#include "core/analysis/plan.h"
-#include "core/hiding/table_shelf.h"
+#include "core/questions/inquiry.h"
 #include "server/levels/level_library.h"
 #include "server/store/store.h"
 #include "skulk/v1/findings.pb.h"
@@ -20,6 +19,8 @@ struct PreparedAnalysis {
   AnalysisPlan plan;
 };
 
+absl::StatusOr<v1::AnalysisSpec> StoredSpec(Store& store, const std::string& job_id);
+
 // Checks a spec against its level. An error's message begins with the request's field at fault.
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string& level_id,
                                          const v1::AnalysisSpec& given, const Budgets& budgets,
@@ -29,7 +30,13 @@ absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, const std::string
 absl::StatusOr<PreparedAnalysis> Prepare(LevelLibrary& levels, Store& store, const JobRecord& job,
                                          const Context& context);
 
-absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const PreparedAnalysis& prepared,
+// Checks the spec's questions too. Reading a result needs none of this.
+absl::StatusOr<Inquiry> PrepareQuestions(const PreparedAnalysis& prepared,
+                                         const v1::AnalysisSpec& given, const Budgets& budgets,
+                                         const Context& context);
+
+absl::StatusOr<JobOutput> RunAnalysisJob(Store& store, const JobRecord& job,
+                                         const PreparedAnalysis& prepared,
                                          const TableSource& tables, const Context& context);
 
 // An error unless it has succeeded.

@@ -45,13 +45,25 @@ absl::Status CheckHas(const v1::AnalysisResult& summary, v1::MapKind map) {
 
 }  // namespace
 
-void PackMaps(const AnalysisPlan& plan, const AnalysisResult& result, v1::AnalysisResult& summary,
-              JobOutput& output) {
+void PackMaps(const AnalysisPlan& plan, const AnalysisResult& result, const Findings& findings,
+              v1::AnalysisResult& summary, JobOutput& output) {
   summary.add_maps(v1::MAP_KIND_SURVIVAL);
   const auto pack = [&](v1::MapKind map, const CellMap& values, v1::Strategy strategy = {}) {
     if (std::ranges::count(summary.maps(), map) == 0) summary.add_maps(map);
     output.artifacts[ArtifactOf(map, strategy)] = PackPlane<float>(values);
   };
+  if (findings.spots) {
+    pack(v1::MAP_KIND_SPOTS, findings.spots->ranks);
+    pack(v1::MAP_KIND_WALKING, findings.spots->walks);
+  }
+  if (findings.never_seen) pack(v1::MAP_KIND_NEVER_SEEN, findings.never_seen->map);
+  if (findings.ambushes) pack(v1::MAP_KIND_AMBUSHES, findings.ambushes->distances);
+  if (findings.least_speeds) pack(v1::MAP_KIND_LEAST_SPEED, findings.least_speeds->map);
+  if (findings.uncertainty) {
+    for (const UncertainOutcome& outcome : findings.uncertainty->outcomes) {
+      pack(v1::MAP_KIND_SURVIVED_SHARE, outcome.shares, ToProto(outcome.strategy));
+    }
+  }
   if (const auto& capacity = result.crowds.capacity) {
     pack(v1::MAP_KIND_BOTTLENECKS, MapOfCut(plan, capacity->cut));
   }

@@ -1,14 +1,14 @@
 // An analysis's maps in the store.
 #pragma once
 
-#include "core/analysis/analysis.h"
+#include "core/questions/findings.h"
 #include "server/jobs/analysis_job.h"
 
 namespace skulk {
 
 // Lists them in the summary too.
-void PackMaps(const AnalysisPlan& plan, const AnalysisResult& result, v1::AnalysisResult& summary,
-              JobOutput& output);
+void PackMaps(const AnalysisPlan& plan, const AnalysisResult& result, const Findings& findings,
+              v1::AnalysisResult& summary, JobOutput& output);
 
 // Whether there is one for each strategy.
 inline bool IsByStrategy(v1::MapKind map) {

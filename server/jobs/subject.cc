@@ -9,7 +9,7 @@ absl::StatusOr<Subject> Subject::Open(Store& store, LevelLibrary& levels, const 
                                       const Context& context) {
   SKULK_ASSIGN_OR_RETURN(StoredAnalysis stored, StoredAnalysis::Open(store, id));
   SKULK_ASSIGN_OR_RETURN(LevelRecord level, store.GetLevel(stored.job().level_id));
-  SKULK_ASSIGN_OR_RETURN(auto spec, ParseStored<v1::AnalysisSpec>(Unpack(store.GetJobSpec(id))));
+  SKULK_ASSIGN_OR_RETURN(auto spec, StoredSpec(store, id));
   v1::AnalysisResult result;
   SKULK_RETURN_IF_ERROR(stored.ReadResult([&](const v1::AnalysisResult& piece) {
     AppendPiece(piece, result);

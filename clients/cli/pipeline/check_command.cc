@@ -1,0 +1,207 @@
+#include "clients/cli/arguments.h"
+#include "clients/cli/commands.h"
+#include "clients/cli/files.h"
+#include "clients/cli/output.h"
+#include "clients/cli/pipeline/investigator.h"
+#include "clients/cli/pipeline/project.h"
+#include "clients/cli/pipeline/summaries.h"
+#include "core/base/sha256.h"
+#include "core/base/status.h"
+#include "core/formats/text.h"
+#include "core/geometry/shapes.h"
+
+namespace skulk::cli {
+namespace {
+
+struct Task {
+  const PinnedScenario* scenario;
+  Trial trial;
+  std::vector<Order> orders;  // By grid. With no budget there is nothing to check again.
+};
+
+absl::StatusOr<std::vector<Task>> ChooseTasks(const Project& project,
+                                              const std::vector<std::string>& only) {
+  std::vector<Task> tasks;
+  std::set<std::string> unused(only.begin(), only.end());
+  for (const auto& entry : project.level_paths) {
+    const std::string& level = entry.first;
+    for (const PinnedScenario& scenario : project.scenarios) {
+      if (std::ranges::count(scenario.levels, level) == 0) continue;
+      bool is_chosen = only.empty();
+      for (const std::string& name : {level, scenario.name, level + ":" + scenario.name}) {
+        is_chosen |= std::ranges::count(only, name) > 0;
+        unused.erase(name);
+      }
+      if (is_chosen) tasks.push_back({&scenario, {level, scenario.name}});
+    }
+  }
+  if (!unused.empty()) {
+    return InvalidArgument(
+        "--only: {} is no level, scenario or LEVEL:SCENARIO that the project runs",
+        Quoted(*unused.begin()));
+  }
+  if (std::ranges::all_of(tasks, [](const Task& task) { return task.scenario->budgets.empty(); })) {
+    return InvalidArgument("there is no budget to check; add one to a scenario's budgets");
+  }
+  return tasks;
+}
+
+void PlaceOrders(const Project& project, Investigator& investigator, std::vector<Task>& tasks) {
+  std::map<std::string, absl::StatusOr<std::string>> ids;
+  for (auto& [scenario, trial, orders] : tasks) {
+    const std::string& path = project.level_paths.at(trial.level);
+    if (!ids.contains(path)) ids[path] = LevelIdOfFile(path);
+    trial.error = ids[path].status();
+    if (!trial.error.ok()) continue;
+    trial.level_id = *ids[path];
+    for (const GridRun& run :
+         std::span(GridRuns()).first(scenario->budgets.empty() ? 1 : GridRuns().size())) {
+      Order& order = orders.emplace_back(Order{path, trial.level_id, scenario->spec});
+      order.labels = {
+          {"level", trial.level}, {"scenario", trial.scenario}, {"grid", std::string(run.key)}};
+      run.change(order.spec);
+      investigator.Place(order);
+    }
+  }
+}
+
+absl::Status TakeReadings(Investigator& investigator, Task& task) {
+  std::vector<Judgement> judgements;
+  for (const Budget& budget : task.scenario->budgets) judgements.push_back({budget});
+  for (size_t grid = 0; grid < task.orders.size(); ++grid) {
+    const absl::StatusOr<Evidence> evidence = investigator.Collect(task.orders[grid]);
+    const absl::Status status = task.scenario->InFilesTerms(evidence.status());
+    // What only a finer grid runs into leaves the verdict open, and is no fault of the project's.
+    const bool is_refused = absl::IsResourceExhausted(status) || absl::IsInvalidArgument(status);
+    if (grid == 0 || !is_refused) SKULK_RETURN_IF_ERROR(status);
+    for (Judgement& judgement : judgements) {
+      const Quantity& quantity = judgement.budget.quantity;
+      judgement.readings[grid] = status.ok() ? quantity.measure->read(*evidence, quantity)
+                                             : Reading{-kInfinity, kInfinity, MessageOf(status)};
+    }
+    if (grid > 0) continue;
+    for (const auto& warning : evidence->result.warnings()) {
+      task.trial.warnings.push_back(warning.message());
+    }
+  }
+  task.trial.judgements = std::move(judgements);
+  return absl::OkStatus();
+}
+
+absl::Status WritePage(Investigator& investigator, const std::string& folder, Task& task) {
+  Trial& trial = task.trial;
+  std::string name = FileNameFor(trial.level) + "." + FileNameFor(trial.scenario);
+  // Names that lost something, or that a file system might fold together, get a mark of their own.
+  const std::string whole = trial.level + "." + trial.scenario;
+  if (name != Lower(whole)) name += "." + Sha256(trial.level + '\0' + trial.scenario).substr(0, 6);
+  const std::string title = trial.level + ": " + trial.scenario;
+  SKULK_ASSIGN_OR_RETURN(
+      const std::string page,
+      investigator.ReportOn(task.orders[0],
+                            std::ssize(title) <= kMaxNameBytes ? title : trial.level));
+  SKULK_RETURN_IF_ERROR(WriteFile(PathIn(folder, name + ".html"), page));
+  trial.report = PathIn(folder, name + ".html");
+  return absl::OkStatus();
+}
+
+Accepted AcceptedOf(const Trial& trial, const std::string& engine_version) {
+  Accepted accepted = {engine_version, trial.level_id};
+  for (const Judgement& judgement : trial.judgements) {
+    std::ranges::transform(judgement.readings,
+                           accepted.values[judgement.budget.quantity.label].begin(),
+                           [](const Reading& reading) {
+                             return reading.IsExact() ? std::optional(reading.low) : std::nullopt;
+                           });
+  }
+  return accepted;
+}
+
+absl::Status Accept(const CheckResult& result, const std::string& path, Baseline& baseline) {
+  if (result.Count(Verdict::kError) > 0) {
+    return FailedPrecondition("--accept: {} is left as it was, for not all could be measured",
+                              path);
+  }
+  for (const Trial& trial : result.trials) {
+    baseline[trial.level][trial.scenario] = AcceptedOf(trial, result.engine_version);
+  }
+  return Save(path, WriteBaseline(baseline));
+}
+
+absl::Status RunProject(Client& client, const PipelineOptions& options, CheckResult& result) {
+  SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.project));
+  SKULK_ASSIGN_OR_RETURN(std::vector<Task> tasks, ChooseTasks(project, options.only));
+  // Accepting all of it anew drops what the project no longer has, and mends a damaged file.
+  Baseline baseline;
+  if (!options.accept || !options.only.empty()) {
+    SKULK_ASSIGN_OR_RETURN(baseline, ReadBaseline(project.baseline_path));
+  }
+  if (options.accept) SKULK_RETURN_IF_ERROR(CheckWritable(project.baseline_path));
+  if (!options.reports.empty()) SKULK_RETURN_IF_ERROR(MakeFolder(options.reports));
+  if (!options.cache.empty()) {
+    if (const absl::Status status = MakeFolder(options.cache); !status.ok()) {
+      Remark("warning: " + MessageOf(status));
+    }
+  }
+  SKULK_ASSIGN_OR_RETURN(result.engine_version, client.GetEngineVersion());
+
+  Investigator investigator(client, ResultCache(options.cache), result.engine_version);
+  PlaceOrders(project, investigator, tasks);
+  for (Task& task : tasks) {
+    absl::Status& error = task.trial.error;
+    if (error.ok()) error = TakeReadings(investigator, task);
+    if (error.ok() && !options.reports.empty())
+      error = WritePage(investigator, options.reports, task);
+    if (InterruptHandler::Signal() != 0) return absl::CancelledError("interrupted");
+  }
+  for (Task& task : tasks) result.trials.push_back(std::move(task.trial));
+  result.jobs = investigator.jobs_started();
+  result.cache_hits = investigator.cache_hits();
+
+  const absl::Status status =
+      options.accept ? Accept(result, project.baseline_path, baseline) : absl::OkStatus();
+  for (Trial& trial : result.trials) {
+    const auto& scenarios = baseline[trial.level];
+    const auto accepted = scenarios.find(trial.scenario);
+    for (Judgement& judgement : trial.judgements) {
+      Judge(judgement, accepted == scenarios.end() ? nullptr : &accepted->second,
+            result.engine_version, trial.level_id);
+    }
+  }
+  return status;
+}
+
+}  // namespace
+
+absl::Status Check(Client& client, const Options& options) {
+  const PipelineOptions& asked = options.pipeline;
+  for (const std::string& path : {asked.junit, options.output}) {
+    if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
+  }
+  // The files are written whatever happens, so that no stale pass is left for a build to read.
+  CheckResult result = {.project = DecodeText(asked.project).value_or("")};
+  result.error = RunProject(client, asked, result);
+  if (options.json) {
+    Print(JsonOf(result));
+  } else {
+    PrintCheck(result);
+  }
+  absl::Status status = result.error;
+  if (!asked.junit.empty()) status.Update(Save(asked.junit, JUnitOf(result)));
+  if (!options.output.empty()) status.Update(Save(options.output, JsonOf(result)));
+  status.Update(FlushOutput());
+  SKULK_RETURN_IF_ERROR(status);
+  switch (result.verdict()) {
+    case Verdict::kError:
+      return FailedPrecondition("{} of the {} scenarios could not be checked",
+                                result.Count(Verdict::kError), result.trials.size());
+    case Verdict::kFail:
+      return EndQuietly(1);
+    case Verdict::kUndecided:
+      return EndQuietly(3);
+    case Verdict::kPass:
+      break;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace skulk::cli

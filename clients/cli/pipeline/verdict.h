@@ -1,0 +1,39 @@
+// Holding what was measured against a budget.
+#pragma once
+
+#include "clients/cli/pipeline/baseline.h"
+#include "clients/cli/pipeline/budget.h"
+
+namespace skulk::cli {
+
+// A later one outweighs an earlier.
+enum class Verdict { kPass, kUndecided, kFail, kError };
+
+std::string_view NameOf(Verdict verdict);
+
+struct Judgement {
+  Budget budget;
+  ByGrid<Reading> readings;
+  ByGrid<std::optional<double>> baseline;
+  Verdict verdict = Verdict::kUndecided;
+  std::string reason;  // Empty for a pass.
+};
+
+// One scenario on one level.
+struct Trial {
+  std::string level;
+  std::string scenario;
+  std::string level_id;
+  absl::Status error;
+  std::vector<Judgement> judgements;
+  std::vector<std::string> warnings;
+  std::string report;  // The path of its page, if one was written.
+
+  Verdict verdict() const;
+};
+
+// Sets all that follows from its budget and readings. `accepted` is null if there is no baseline.
+void Judge(Judgement& judgement, const Accepted* accepted, const std::string& engine_version,
+           const std::string& level_id);
+
+}  // namespace skulk::cli
