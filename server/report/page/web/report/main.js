@@ -1,0 +1,48 @@
+// Puts the report together.
+
+import { byId, html } from "../kit/dom.js";
+import { readData } from "../kit/embedded.js";
+import { comparisonSection } from "./comparison.js";
+import { findingSection } from "./finding_table.js";
+import { findingLists } from "./findings.js";
+import { headlineSection, warningsSection } from "./headline.js";
+import { leastSpeedSection } from "./least_speed.js";
+import { notesSection, parametersSection } from "./parameters.js";
+import { Report } from "./report.js";
+import { Scene } from "./scene.js";
+import { stageSection } from "./stage.js";
+import { survivorsSection } from "./survivors.js";
+import { uncertaintySection } from "./uncertainty.js";
+
+/** @import {ReportData} from "./types.js" */
+
+async function showReport() {
+  const report = new Report(/** @type {ReportData} */ (await readData()));
+  const lists = findingLists(report);
+  const highlights = lists.map(({ rows }) => rows.flatMap(({ highlight }) => highlight ?? []));
+  const scene = await Scene.read(report, highlights);
+  const beside = html(
+    "div",
+    { class: "beside" },
+    survivorsSection(report),
+    ...lists.map((list) => findingSection(report, list)),
+    leastSpeedSection(report),
+    uncertaintySection(report),
+  );
+  const stage = html("div", { class: "pinned" }, stageSection(report, scene), notesSection(report));
+  const content = html(
+    "main",
+    {},
+    warningsSection(report),
+    html("div", { class: "workbench" }, stage, beside),
+    comparisonSection(report),
+    parametersSection(report),
+  );
+  byId("opening").replaceWith(headlineSection(report), content);
+}
+
+showReport().catch((error) => {
+  byId("opening").textContent =
+    `This report cannot be shown. The file may be damaged, or the browser too old. (${error})`;
+  throw error;
+});
