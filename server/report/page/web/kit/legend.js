@@ -10,7 +10,7 @@ import { html, svg } from "./dom.js";
  */
 
 /** @param {Omit<LegendKey, "name">} key */
-export function swatch({ fill, pen, mark }) {
+export function swatch({ fill, stripe, pen, mark }) {
   const look = {
     fill: fill ?? "none",
     stroke: pen?.colour ?? "none",
@@ -23,7 +23,8 @@ export function swatch({ fill, pen, mark }) {
     none: fill ? "M2.5 1.5h13v13h-13z" : "M0 8h18",
   }[mark ?? "none"];
   const attributes = { class: "swatch", viewBox: "0 0 18 16", "aria-hidden": "true" };
-  return svg("svg", attributes, svg("path", { d: outline, ...look }));
+  const stripes = stripe && svg("path", { d: "M3 8l6-6M3 14L15 2M9 14l6-6", stroke: stripe });
+  return svg("svg", attributes, svg("path", { d: outline, ...look }), stripes);
 }
 
 /** @param {LegendKey[]} keys */

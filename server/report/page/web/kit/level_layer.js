@@ -24,7 +24,7 @@ const SWITCHED_OFF = {
   pen: { colour: SWITCH_COLOUR, width: 2, dash: 3, halo: true },
 };
 const REGION = { name: "Region", pen: { colour: "#0b8a8f", width: 1.5, dash: 7, halo: true } };
-const NAME_LOOK = { fill: PAPER, colour: INK, lift: 16 };
+const NAME_LOOK = { fill: PAPER, colour: INK, lift: -15 };
 // Any more could not be read, and would slow each frame.
 const MOST_NAMES = 200;
 const MOST_QUICK_POINTS = 3000;

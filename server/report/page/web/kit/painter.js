@@ -1,9 +1,12 @@
+import { clamp } from "./numbers.js";
+
 /** @import {Camera} from "./camera.js" */
 /** @import {Pen, Point} from "./types.js" */
 
 export const INK = "#111111";
 export const PAPER = "#ffffff";
 const HALO = "rgb(255 255 255 / 0.9)";
+const STRIPE_SPACING = 6;
 const LABEL_HEIGHT = 19;
 const LONGEST_LABEL = 48;
 
@@ -45,6 +48,27 @@ export class Painter {
     this.#context.setTransform(this.#onLattice);
     this.#context.fillStyle = colour;
     this.#context.fill(path);
+  }
+
+  /**
+   * Fills with fine slanting stripes, which no map's colour can be taken for.
+   * @param {Path2D} path
+   * @param {string} colour
+   * @param {string} stripe
+   */
+  hatch(path, colour, stripe) {
+    const size = Math.round(STRIPE_SPACING * devicePixelRatio);
+    const tile = new OffscreenCanvas(size, size);
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, size, size);
+    pen.fillStyle = stripe;
+    for (let i = 0; i < size; i++) pen.fillRect(i, size - 1 - i, 1, 1);
+    const onPixels = new Path2D();
+    onPixels.addPath(path, this.#onLattice);
+    this.#context.resetTransform();
+    this.#context.fillStyle = this.#context.createPattern(tile, "repeat") ?? colour;
+    this.#context.fill(onPixels);
   }
 
   /**
@@ -168,8 +192,9 @@ export class Painter {
     context.font = "600 11.5px system-ui, sans-serif";
     const half = Math.max(context.measureText(shown).width + 12, LABEL_HEIGHT) / 2;
     const anchor = this.camera.toScreen(place);
-    const x = Math.min(Math.max(anchor.x, half + 2), this.camera.stage.width - half - 2);
-    const y = anchor.y - lift < LABEL_HEIGHT / 2 ? anchor.y + lift : anchor.y - lift;
+    const { width, height } = this.camera.stage;
+    const x = clamp(anchor.x, half + 2, width - half - 2);
+    const y = clamp(anchor.y - lift, LABEL_HEIGHT / 2, height - LABEL_HEIGHT / 2);
     const room = { left: x - half, right: x + half, y };
     const covers = (/** @type {typeof room} */ other) =>
       other.left < room.right && room.left < other.right && Math.abs(other.y - y) < LABEL_HEIGHT;

@@ -9,12 +9,13 @@ import { Track } from "./track.js";
 
 const SIGHT = {
   name: "In sight",
-  fill: "rgb(255 246 173 / 0.8)",
-  pen: { colour: "#d9a400", width: 1 },
+  fill: "rgb(255 252 205 / 0.88)",
+  stripe: "#f0cd55",
+  pen: { colour: "#c99400", width: 1 },
 };
 const GUARD = { name: "Guard", fill: INK, pen: { colour: PAPER, width: 2 } };
 const PATROL = { name: "Patrol, from the dot", pen: { colour: INK, width: 1.5, halo: true } };
-const CONE = { name: "Cone and range", pen: { colour: "#b98a00", width: 1, dash: 4 } };
+const CONE = { name: "Cone and range", pen: { colour: "#c99400", width: 1.25, dash: 4 } };
 // How far the edges of a cone with no range are drawn, in pixels.
 const CONE_STUB = 46;
 
@@ -96,7 +97,7 @@ export class PatrolLayer {
    */
   paintSight(painter, frame) {
     const seen = this.#views.path(frame);
-    painter.fill(seen, SIGHT.fill);
+    painter.hatch(seen, SIGHT.fill, SIGHT.stripe);
     painter.stroke(seen, SIGHT.pen);
     painter.stroke(this.#conesAt(frame, painter.camera.scale), CONE.pen);
   }

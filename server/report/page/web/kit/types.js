@@ -66,5 +66,10 @@
 
 /**
  * One entry of a legend: a swatch if it has a fill, and otherwise a line or a mark.
- * @typedef {{name: string, fill?: string, pen?: Pen, mark?: "dot" | "cross"}} LegendKey
+ * @typedef {object} LegendKey
+ * @property {string} name
+ * @property {string} [fill]
+ * @property {string} [stripe]
+ * @property {Pen} [pen]
+ * @property {"dot" | "cross"} [mark]
  */

@@ -11,8 +11,17 @@ import { ROLES } from "./cast.js";
 /** @import {Report} from "./report.js" */
 /** @import {ComparedCase} from "./types.js" */
 
-// biome-ignore format: a palette reads best in a row.
-const CASE_COLOURS = ["#2f6db5", "#d95f02", "#1b9e77", "#d6338a", "#8e5cc9", "#d9a400", "#0e8fa8", "#6b7280"];
+// After Okabe and Ito, as in colours.cc.
+const CASE_COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#5b2a86",
+  "#8c7a1a",
+];
 const CASE_DASHES = [undefined, 7, 2];
 
 /**

@@ -20,14 +20,14 @@ import { ROLES } from "./cast.js";
  * @property {string} blank What it means where the map says nothing.
  */
 
-// These two are the colours of heat_map.cc.
+// These are the colours of the pictures, in colours.cc and map_designs.cc.
 export const SAFE_COLOUR = 0x2f6db5;
+const MOVER_COLOUR = 0x8dbce6;
+const SEEN_COLOUR = 0xf6e3b4;
+const HOPELESS_COLOUR = 0xb9a9a0;
 export const SURVIVAL_STOPS = [0x7a1420, 0xc23b2b, 0xea7b3b, 0xf7ba5c, 0xfdeda0];
-const EFFORT_STOPS = [0xc4e8b0, 0x5cc08a, 0x21918c, 0x3b528b, 0x440154];
-const RANK_STOPS = [0x0b5d3b, 0x2f9e63, 0x86cf8e, 0xc9e6b8];
-const NEARNESS_STOPS = [0x5b0f6e, 0xb5367a, 0xf1705b, 0xfdc38d];
-const CUT_STOPS = [0xd81b9a, 0x7b2fbe, 0x1f3a93];
-const SEEN_COLOUR = 0xd5d0c4;
+const EFFORT_STOPS = SURVIVAL_STOPS.toReversed();
+const DUSK_STOPS = [0x5b2a86, 0x3f63a8, 0x21968f, 0x62c462, 0xe8cf2a];
 
 /** @type {(name: string, rgb: number) => LegendKey} */
 const colourKey = (name, rgb) => ({ name, fill: cssColour(rgb) });
@@ -64,16 +64,21 @@ function survivalStyle({ clock }) {
 }
 
 /** @type {Stylist} */
-function spotStyle(_, largest) {
-  // The first few ranks matter most, so they get most of the colours.
-  const shareOf = (/** @type {number} */ rank) => Math.log(rank) / Math.log(Math.max(largest, 2));
-  const ranks = [1, 10, 100, 1000].filter((rank) => shareOf(rank) < 0.85).concat(largest);
-  const ticks = ranks.map((rank) => ({ share: shareOf(rank), text: amount(rank) }));
+function spotStyle({ data, clock }) {
+  const { spots = [], count = 0 } = data.findings.spots ?? {};
+  const { duration, stepSeconds } = clock.frames;
+  const { bar, colourOf } = ramp(SURVIVAL_STOPS, duration, seconds);
+  const keys = [colourKey("Never seen", SAFE_COLOUR), colourKey("If it moves", MOVER_COLOUR)];
   return {
-    caption: "The rank of each hiding spot, best first",
-    bar: largest > 1 ? { stops: RANK_STOPS, ticks } : undefined,
-    keys: largest > 1 ? [] : [colourKey("The one spot", RANK_STOPS[0])],
-    colourOf: (rank) => colourAlong(RANK_STOPS, shareOf(rank)),
+    caption: "When a hider that starts in the spot is first seen",
+    bar: spots.every(({ lastsToEnd }) => lastsToEnd) ? undefined : bar,
+    keys: count > spots.length ? [...keys, colourKey("Not listed", HOPELESS_COLOUR)] : keys,
+    colourOf: (rank) => {
+      const spot = spots[rank - 1];
+      if (!spot) return HOPELESS_COLOUR;
+      if (!spot.lastsToEnd) return colourOf(spot.seconds + stepSeconds);
+      return spot.leastWalk > 0 ? MOVER_COLOUR : SAFE_COLOUR;
+    },
     describe: (rank) => `Spot ${amount(rank)}`,
     blank: "No spot",
   };
@@ -107,7 +112,7 @@ function neverSeenStyle() {
 function ambushStyle({ plane }, largest) {
   return {
     caption: `How near a guard comes to a hider that waits unseen, in ${plane.units}`,
-    ...ramp(NEARNESS_STOPS, largest, amount),
+    ...ramp(DUSK_STOPS, largest, amount),
     keys: [],
     describe: (value) => `A guard comes within ${plane.length(value)}`,
     blank: "No ambush",
@@ -115,15 +120,18 @@ function ambushStyle({ plane }, largest) {
 }
 
 /** @type {Stylist} */
-function leastSpeedStyle({ plane }, largest) {
-  const { bar, colourOf } = ramp(EFFORT_STOPS, largest, amount);
-  const hopeless = SURVIVAL_STOPS[1];
+function leastSpeedStyle({ data, plane }) {
+  const fastest = data.findings.leastSpeeds?.maxSpeed ?? 0;
+  const { bar, colourOf } = ramp(EFFORT_STOPS, fastest, amount);
   return {
     caption: `How fast a hider must be to stay unseen, in ${plane.units}/s`,
     bar,
-    keys: [colourKey("No need to move", SAFE_COLOUR), colourKey("None fast enough", hopeless)],
+    keys: [
+      colourKey("No need to move", SAFE_COLOUR),
+      colourKey("None fast enough", HOPELESS_COLOUR),
+    ],
     colourOf: (value) => {
-      if (value === Infinity) return hopeless;
+      if (value === Infinity) return HOPELESS_COLOUR;
       return value === 0 ? SAFE_COLOUR : colourOf(value);
     },
     describe: (value) => {
@@ -151,7 +159,7 @@ function survivedShareStyle() {
 function bottleneckStyle({ clock }) {
   return {
     caption: "When a cell limits how many can hide",
-    ...ramp(CUT_STOPS, clock.frames.duration, seconds),
+    ...ramp(DUSK_STOPS, clock.frames.duration, seconds),
     keys: [],
     describe: (time) => `A bottleneck at ${seconds(time)}`,
     blank: "No bottleneck",

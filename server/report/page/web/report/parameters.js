@@ -10,6 +10,7 @@ import { amount, counted, seconds } from "../kit/numbers.js";
 /** @type {Record<string, string>} */
 const LOOPS = { LOOP_CIRCUIT: "in a circuit", LOOP_BACK_AND_FORTH: "back and forth" };
 const MOST_FACTS = 64;
+const MOST_CHANGES = 8;
 
 /**
  * @param {string} heading
@@ -61,18 +62,12 @@ function guardFacts({ data, plane }) {
 }
 
 /** @type {(report: Report) => Fact[]} */
-function switchFacts({ data, clock }) {
-  return data.replay.switches.map(({ key, startsOn, flips }) => {
-    const changes = flips
-      .slice(0, 8)
-      .map(
-        (frame, i) =>
-          `${startsOn === (i % 2 === 1) ? "on" : "off"} at ${seconds(clock.frames.times[frame])}`,
-      );
-    return [
-      key,
-      [startsOn ? "on" : "off", ...changes, ...(flips.length > 8 ? ["…"] : [])].join(", "),
-    ];
+function switchFacts({ switches, clock }) {
+  return switches.map(({ key, first, changes }) => {
+    const timed = changes
+      .slice(0, MOST_CHANGES)
+      .map(({ frame, state }) => `, ${state} at ${seconds(clock.frames.times[frame])}`);
+    return [key, `${first}${timed.join("")}${changes.length > MOST_CHANGES ? ", …" : ""}`];
   });
 }
 

@@ -39,6 +39,21 @@ export class Report {
     this.highlight = undefined;
   }
 
+  /** The sample of hiders would only crowd a finding that is not about them. */
+  get isSampleAside() {
+    return this.highlight !== undefined && !this.highlight.troupe;
+  }
+
+  /** How each switch changes, in order. */
+  get switches() {
+    const stateOf = (/** @type {boolean} */ isOn) => (isOn ? "on" : "off");
+    return this.data.replay.switches.map(({ key, startsOn, flips }) => ({
+      key,
+      first: stateOf(startsOn),
+      changes: flips.map((frame, i) => ({ frame, state: stateOf(startsOn === (i % 2 === 1)) })),
+    }));
+  }
+
   /** @param {() => void} watcher Called now, and after each choice. */
   watch(watcher) {
     this.#watchers.push(watcher);
@@ -55,6 +70,7 @@ export class Report {
   /** @param {string} troupe If the map is a strategy's, it follows. */
   chooseTroupe(troupe) {
     this.troupe = troupe;
+    if (this.isSampleAside) this.highlight = undefined;
     const kind = this.map?.kind;
     this.map = this.data.maps.find((m) => m.kind === kind && m.strategy === troupe) ?? this.map;
     this.#announce();

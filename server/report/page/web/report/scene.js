@@ -158,12 +158,10 @@ export class Scene {
   /** @param {Painter} painter */
   #paintActors(painter) {
     const report = this.#report;
-    // The sample would only crowd a finding that is not about it.
-    const isAside = report.highlight && !report.highlight.troupe;
-    if (!this.#hidden.has("Hiders") && !isAside) {
-      this.hiders?.layer.paint(painter, report.clock.frame);
+    if (!this.#hidden.has("Hiders")) {
+      if (!report.isSampleAside) this.hiders?.layer.paint(painter, report.clock.frame);
+      this.#paths.paintHiders(painter);
     }
-    if (!this.#hidden.has("Hiders")) this.#paths.paintHiders(painter);
     paintHighlight(painter, report, this.#patrols);
     paintPins(painter, report, this.#findings);
     if (!this.#hidden.has("Names")) this.#level.paintNames(painter, this.#isSwitchOn);

@@ -2,7 +2,6 @@
 
 import { chooser, html, labelled } from "../kit/dom.js";
 import { colourBar, keyList } from "../kit/legend.js";
-import { amount } from "../kit/numbers.js";
 import { timeline } from "../kit/timeline.js";
 import { ROLES } from "./cast.js";
 import { surroundingsOf } from "./highlight_layer.js";
@@ -44,12 +43,9 @@ function layerToggles(scene) {
 }
 
 /** @param {Report} report */
-function switchEvents({ data }) {
-  return data.replay.switches.flatMap(({ key, startsOn, flips }) =>
-    flips.map((frame, i) => ({
-      frame,
-      name: `${key}: ${startsOn === (i % 2 === 1) ? "on" : "off"}`,
-    })),
+function switchEvents({ switches }) {
+  return switches.flatMap(({ key, changes }) =>
+    changes.map(({ frame, state }) => ({ frame, name: `${key}: ${state}` })),
   );
 }
 
@@ -90,7 +86,9 @@ export function stageSection(report, scene) {
   const updateTally = () => {
     const layer = scene.hiders?.layer;
     const hidden = layer?.hiddenAt(report.clock.frame).length ?? 0;
-    tally.textContent = `${amount(hidden)} of ${amount(layer?.size ?? 0)} replayed hiders are hidden`;
+    tally.textContent = report.isSampleAside
+      ? "Press Esc, or choose the row again, to go back"
+      : `${hidden} of ${layer?.size ?? 0} replayed hiders are hidden`;
   };
   scene.view.caption.append(tally);
 

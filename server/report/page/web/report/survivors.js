@@ -98,13 +98,9 @@ export function survivorsSection(report) {
     "Survivors",
     "A hider starts on every hidden cell. How many are not yet seen?",
     chart.element,
-    table(["Choose one to replay", "Now", "Never seen", "Share", "Rescue"], rows),
+    table(["Choose one to replay", "Now", "At end", "Share", "Rescue"], rows),
     gist,
     html("p", { class: "aside" }, "Hidden floor now: ", shadow, "."),
-    html(
-      "p",
-      { class: "aside" },
-      "Rescue is how much of optimal's gain over standing still it wins.",
-    ),
+    html("p", { class: "aside" }, "Rescue: of those whom only moving can save, how many it saves."),
   );
 }
