@@ -26,6 +26,12 @@ class PlaceSet {
   void Add(Place place) { bytes_[place >> 3] |= 1 << (place & 7); }
   void Remove(Place place) { bytes_[place >> 3] &= ~(1 << (place & 7)); }
 
+  // Adds the places from 64 times `word` on, a bit each.
+  void AddWord(int word, uint64_t bits) {
+    bits |= From(64 * word);
+    std::memcpy(&bytes_[size_t{8} * word], &bits, sizeof(bits));
+  }
+
   // At least kWindow places from `first` on, a bit each.
   uint64_t From(Place first) const {
     static_assert(std::endian::native == std::endian::little);
@@ -91,6 +97,20 @@ class StepGraph {
   absl::StatusOr<std::vector<PlaceSet>> FindViable(const Context& context) const;
   // For each step until there are none, the cells that some path from `start` comes to.
   absl::StatusOr<std::vector<PlaceSet>> FindReachable(Place start, const Context& context) const;
+
+  // Steps of the same legality, a number below `legalities`, have the same moves to the next.
+  int legalities() const { return static_cast<int>(legalities_.size()); }
+  int LegalityAt(int step) const { return static_cast<int>(legality_at_step_[step]); }
+  // The moves from `place` between `step` and the next, either way: for each row within the reach,
+  // a bit for each column within it.
+  std::span<const uint64_t> MovesFrom(Place place, int step) const {
+    const Legality& legality = legalities_[legality_at_step_[step]];
+    return {&legality.masks[legality.first_mask[place]], static_cast<size_t>(2 * reach_ + 1)};
+  }
+  // The same where nothing is in the way. There must be two steps.
+  std::span<const uint64_t> EveryMove() const {
+    return std::span(legalities_[0].masks).first(2 * reach_ + 1);
+  }
 
   // Visits in order those of `among` that are one move from `place` between `step` and the next,
   // either way, until `visit` returns true. Returns whether it did. It may take from `among`.
