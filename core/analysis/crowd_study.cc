@@ -2,6 +2,7 @@
 
 #include "core/base/status.h"
 #include "core/crowds/spaced_crowd.h"
+#include "core/crowds/viable.h"
 
 namespace skulk {
 namespace {
@@ -18,7 +19,7 @@ std::vector<CrowdPath> PathsOf(std::vector<Trail> trails, const StepGraph& graph
 
 absl::StatusOr<CapacityOutcome> StudyCapacity(const StepGraph& graph, int64_t work_budget,
                                               double radius, const Context& context) {
-  SKULK_ASSIGN_OR_RETURN(std::vector<PlaceSet> viable, graph.FindViable(context));
+  SKULK_ASSIGN_OR_RETURN(std::vector<PlaceSet> viable, FindViable(graph, context));
   SKULK_ASSIGN_OR_RETURN(Capacity capacity, FindCapacity(graph, viable, work_budget, context));
   CapacityOutcome outcome{.paths = PathsOf(std::move(capacity.trails), graph),
                           .bottlenecks = FindBottlenecks(graph, capacity.cut)};
@@ -62,15 +63,19 @@ absl::StatusOr<CrowdStudy> StudyCrowds(const CrowdSpec& spec, Board& board, cons
 
 int64_t CrowdStudyBytes(const AnalysisPlan& plan) {
   if (plan.crowds.Count() == 0) return 0;
-  // For each cell and step: a crowd's paths as they grow, and the flow with its largest search.
+  // For each cell and step: a crowd's paths as they grow.
   constexpr int64_t kPerCrowd = 8;
-  constexpr int64_t kForCapacity = 48;
+  // Likewise: 4 of links, 3 of sets and patches, and 13 of a chain that passes every vertex.
+  constexpr int64_t kForCapacity = 20;
+  // The capacity's lists and spare words take as much at each step as this many more cells.
+  constexpr int64_t kSparePlaces = 32;
   constexpr int64_t kPerHider = 96;
   const int64_t places = StepGraph::PlacesFor(plan.grid, plan.offsets);
-  const int64_t per_vertex =
-      std::ssize(plan.crowds.rules) * kPerCrowd + (plan.crowds.capacity_budget ? kForCapacity : 0);
+  const int64_t per_step =
+      places * std::ssize(plan.crowds.rules) * kPerCrowd +
+      (plan.crowds.capacity_budget ? (places + kSparePlaces) * kForCapacity : 0);
   return StepGraph::BytesFor(plan.timeline, plan.grid, plan.offsets) +
-         places * (plan.timeline.steps() * per_vertex + (plan.crowds.Count() + 2) * kPerHider);
+         plan.timeline.steps() * per_step + places * (plan.crowds.Count() + 2) * kPerHider;
 }
 
 }  // namespace skulk

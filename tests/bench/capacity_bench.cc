@@ -7,6 +7,7 @@
 #include "core/analysis/plan.h"
 #include "core/analysis/survival.h"
 #include "core/crowds/capacity.h"
+#include "core/crowds/viable.h"
 #include "core/formats/route_file.h"
 #include "tests/bench/harness.h"
 #include "tests/reference/explicit_flow.h"
@@ -74,12 +75,12 @@ absl::Status Run(std::span<const std::string> arguments) {
   SKULK_ASSIGN_OR_RETURN(const StepGraph graph, StepGraph::Of(board, survival.hidden_at_start, {}));
   int64_t ours = 0;
   const double our_seconds = BestSeconds(5, [&] {
-    ours = FindCapacity(graph, graph.FindViable({}).value(), INT64_MAX, {}).value().upper_bound;
+    ours = FindCapacity(graph, FindViable(graph, {}).value(), INT64_MAX, {}).value().upper_bound;
   });
   const int64_t our_bytes = peak_bytes - start;
 
   start = live_bytes;
-  reference::ExplicitFlow flow(Spelt(graph, graph.FindViable({}).value()));
+  reference::ExplicitFlow flow(Spelt(graph, FindViable(graph, {}).value()));
   peak_bytes = live_bytes.load();
   int theirs = 0;
   const double their_seconds = BestSeconds(2, [&] { theirs = flow.Solve(); });

@@ -1,5 +1,9 @@
 #include <set>
 
+#include "core/analysis/survival.h"
+#include "core/crowds/capacity.h"
+#include "core/crowds/viable.h"
+#include "tests/core/crowds/slow_twins.h"
 #include "tests/reference/explicit_flow.h"
 #include "tests/reference/explicit_graph.h"
 #include "tests/reference/random_experiments.h"
@@ -152,7 +156,7 @@ TEST(Capacity, IsTheMaximumFlowOrLiesBetweenItsBounds) {
   for (uint32_t seed = 0; seed < 150; ++seed) {
     Trial trial(seed);
     const int flow = trial.MaximumFlow();
-    for (const int64_t budget : {INT64_MAX, int64_t{100}, int64_t{0}}) {
+    for (const int64_t budget : {INT64_MAX, int64_t{300}, int64_t{0}}) {
       SCOPED_TRACE(fmt::format("seed {} budget {}", seed, budget));
       const CapacityOutcome found = trial.Study(budget).capacity.value_or(CapacityOutcome());
       trial.ExpectLegalHiddenAndApart(found.paths, 0);
@@ -173,6 +177,49 @@ TEST(Capacity, IsTheMaximumFlowOrLiesBetweenItsBounds) {
   }
   EXPECT_GT(undecided, 20);
   EXPECT_GT(spaced, 5);
+}
+
+StepGraph GraphOf(const Experiment& experiment) {
+  const AnalysisPlan& plan = experiment.plan;
+  Board board =
+      Board::Create(experiment.map, plan.timeline, plan.grid, plan.offsets, plan.body, {}).value();
+  return StepGraph::Of(board, FindSurvival(board, {}).value().hidden_at_start, {}).value();
+}
+
+// On grids of many words, with moves of many rows.
+TEST(Capacity, HasTheLatestCutOrATrueOneForAnyBudget) {
+  int tighter_than_any_step = 0;
+  for (uint32_t seed = 0; seed < 120; ++seed) {
+    SCOPED_TRACE(seed);
+    const StepGraph graph = GraphOf(reference::RandomExperiment(seed, 2 + seed % 3, 1 + seed % 17));
+    const std::vector<PlaceSet> viable = FindViable(graph, {}).value();
+    const std::vector<std::vector<Place>> expected = slow::Viable(graph);
+    size_t narrowest = SIZE_MAX;
+    for (int step = 0; step < graph.steps(); ++step) {
+      ASSERT_EQ(viable[step].List(), expected[step]);
+      narrowest = std::min(narrowest, expected[step].size());
+    }
+
+    const Capacity exact = FindCapacity(graph, viable, INT64_MAX, {}).value();
+    ASSERT_EQ(exact.trails.size(), exact.upper_bound);
+    ASSERT_EQ(exact.cut, slow::LatestCut(graph, exact.trails));
+    for (int64_t budget = 1;; budget += budget / 2 + 1) {
+      const Capacity found = FindCapacity(graph, viable, budget, {}).value();
+      ASSERT_TRUE(slow::AreDisjointPaths(graph, found.trails));
+      ASSERT_TRUE(slow::Viable(graph, found.cut)[0].empty());
+      if (found.trails.size() == found.cut.size() && found.cut == exact.cut) break;
+      tighter_than_any_step += found.cut.size() < narrowest ? 1 : 0;
+    }
+  }
+  EXPECT_GT(tighter_than_any_step, 5);
+}
+
+TEST(Capacity, StopsWhenCancelled) {
+  const StepGraph graph = GraphOf(reference::RandomExperiment(1, 2, kSteps));
+  const Context cancelled = {[] { return true; }};
+  EXPECT_TRUE(absl::IsCancelled(FindViable(graph, cancelled).status()));
+  EXPECT_TRUE(absl::IsCancelled(
+      FindCapacity(graph, FindViable(graph, {}).value(), INT64_MAX, cancelled).status()));
 }
 
 // At step 12 the guard looks in from its closet, and sees all of the hall but a niche of 3 cells.
