@@ -197,12 +197,13 @@ void LevelPainter::PaintEdges(std::span<const Segment> edges, const Pen& pen,
   for (const Pen& layer : {Pen{{kHalo.rgb}, pen.width + 2.5}, pen}) {
     for (const Segment& edge : edges) {
       if (context.is_cancelled()) return;
-      if (edge.from != edge.to) {
+      if (Length(edge.Direction()) * scale_ >= pen.width) {
         AddLine(Polyline{edge.from, edge.to});
+        picture_.Stroke(layer);
       } else if (view_.Contains(edge.from)) {
-        picture_.AddCircle(ToPicture(edge.from), pen.width);
+        picture_.AddCircle(ToPicture(edge.from), layer.width / 2 + 1.5);
+        picture_.Fill(layer.colour);
       }
-      picture_.Stroke(layer);
     }
   }
 }

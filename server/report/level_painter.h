@@ -30,7 +30,7 @@ class LevelPainter {
   std::vector<Symbol> PaintBarriers();
   // With a dot at the start, arrows on the way and a ring at the end.
   void PaintTrack(std::span<const Point> points, Colour colour, const Context& context);
-  // One of no length is a dot.
+  // One that is too short to see is a dot.
   void PaintEdges(std::span<const Segment> edges, const Pen& pen, const Context& context);
 
  private:

@@ -44,11 +44,13 @@ class Tag {
 
 // The nearest centre to `place` at which the tag meets nothing that is taken.
 Point FindRoom(const Tag& tag, Point place, const Box& area, std::span<const Box> taken) {
+  // Aslant first, for walls and routes mostly run along the axes.
+  constexpr Point kDirections[] = {{1, -1}, {-1, -1}, {1, 1},  {-1, 1},
+                                   {1, 0},  {-1, 0},  {0, -1}, {0, 1}};
   const Box centres = {area.min + tag.half_size(), area.max - tag.half_size()};
-  for (int ring = 0; ring <= 10; ++ring) {
-    for (int degrees = -45; degrees < 315; degrees += 45) {
-      const Point direction = DirectionOf(degrees);
-      const Point reach = tag.half_size() * std::min(ring, 1) + Point{14, 14} * ring;
+  for (int ring = 0; ring <= 14; ++ring) {
+    for (const Point direction : kDirections) {
+      const Point reach = tag.half_size() * std::min(ring, 1) + Point{10, 10} * ring;
       const Point centre =
           centres.Clamp(place + Point{direction.x * reach.x, direction.y * reach.y});
       const Box box = tag.BoxAround(centre);
@@ -80,7 +82,7 @@ void PaintMarks(Picture& picture, const LevelPainter& painter, std::span<const M
     const Tag tag(picture, mark);
     const Point place = in_picture(*mark.place);
     const Point centre = FindRoom(tag, place, area, taken);
-    picture.AddLine(Polyline{place, centre});
+    picture.AddLine(Polyline{StepTowards(place, centre, 3), centre});
     picture.Stroke({mark.colour, 1.25}, {kWhite.rgb, 0.7});
     taken.push_back(tag.BoxAround(centre));
     tags.emplace_back(tag, centre);

@@ -40,7 +40,7 @@ std::string Drawable(const std::string& text) {
     code = (is_first ? 0 : code << 6) | (byte & (0x7FU >> std::countl_one(byte)));
     drawable += static_cast<char>(byte);
     if ((code >= 0xFDD0 && code <= 0xFDEF) || (code & 0xFFFE) == 0xFFFE) {
-      drawable.replace(character_start, std::string::npos, "\uFFFD");
+      drawable.erase(character_start).append("\uFFFD");
     }
   }
   return drawable;

@@ -85,11 +85,10 @@ class Differences {
   // "main scenario, 2 radii, 3 speeds".
   std::string Summary() const {
     constexpr std::array kPlurals = {"scenarios", "radii", "speeds"};
-    std::vector<std::string> parts;
+    std::array<std::string, kAspects> parts;
     for (int i = 0; i < kAspects; ++i) {
-      parts.push_back(values_[i].size() == 1
-                          ? values_[i][0]
-                          : fmt::format("{} {}", values_[i].size(), kPlurals[i]));
+      const size_t count = values_[i].size();
+      parts[i] = count == 1 ? values_[i][0] : fmt::format("{} {}", count, kPlurals[i]);
     }
     return absl::StrJoin(parts, ", ");
   }

@@ -20,7 +20,7 @@ struct TableSection {
 struct CsvTable {
   // Adds a row for each index below `count`, whose fields `add_fields(index, csv)` adds.
   template <typename AddFields>
-  CsvTable& AddRows(int count, AddFields add_fields) {
+  CsvTable& AddRows(int count, const AddFields& add_fields) {
     sections.push_back({count, [add_fields](int64_t item, CsvWriter& csv, const Context&) {
                           add_fields(static_cast<int>(item), csv);
                           csv.EndRow();
