@@ -7,11 +7,6 @@ namespace skulk {
 
 inline Box BoxOf(const v1::Box& box) { return {FromProto(box.min()), FromProto(box.max())}; }
 
-inline void SetBox(const Box& box, v1::Box* out) {
-  ToProto(box.min, out->mutable_min());
-  ToProto(box.max, out->mutable_max());
-}
-
 inline Point MiddleOf(const Box& box) { return (box.min + box.max) / 2; }
 
 inline Box Widened(const Box& box, double margin) {

@@ -71,7 +71,6 @@ class Designer {
         .header = HeaderOf("hiding spots", Covering(spots, "spot", "spots")),
         .colour_of =
             [&spots, steps = result_.steps()](float rank) {
-              if (static_cast<int>(rank) > spots.spots_size()) return kFound;
               const v1::HidingSpot& spot = spots.spots(static_cast<int>(rank) - 1);
               if (spot.lasts_to_end() && spot.least_walk() > 0) return kLastsByMoving;
               return ColourOfSurvival(spot.survival(), steps);
@@ -87,9 +86,6 @@ class Designer {
         })};
     if (!std::ranges::all_of(spots.spots(), &v1::HidingSpot::lasts_to_end)) {
       design.bar = TimeBar("When a hider in the spot is first seen", Embers);
-    }
-    if (std::cmp_greater(spots.count(), spots.spots_size())) {
-      design.swatches.push_back(Swatch("Not listed", kFound));
     }
     return design;
   }

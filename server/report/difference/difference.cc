@@ -5,7 +5,6 @@
 
 #include "core/base/numbers.h"
 #include "server/convert/analysis.h"
-#include "server/report/boxes.h"
 #include "server/report/difference/figures.h"
 #include "server/report/map_cursor.h"
 
@@ -165,7 +164,7 @@ v1::CompareAnalysesResponse Describe(const SubjectPair& pair, const Difference& 
     v1::LevelEdit& added = *response.add_edits();
     added.set_kind(edit.kind);
     added.set_what(edit.what);
-    SetBox(edit.bounds, added.mutable_bounds());
+    ToProto(edit.bounds, added.mutable_bounds());
   }
 
   const auto area_of = [size = pair.grid.cell_size](int64_t cells) {
@@ -178,7 +177,7 @@ v1::CompareAnalysesResponse Describe(const SubjectPair& pair, const Difference& 
     v1::ChangedPlace& added = *response.add_places();
     added.set_safer(place.steps_gained > 0);
     added.set_area(area_of(place.cells));
-    SetBox(place.bounds, added.mutable_bounds());
+    ToProto(place.bounds, added.mutable_bounds());
     added.set_mean_seconds_gained(
         TidyProduct(static_cast<double>(place.steps_gained) / static_cast<double>(place.cells),
                     pair.after.result.step_seconds()));
