@@ -25,6 +25,7 @@ absl::Status FindCover(Client& client, const Options& options);
 absl::Status WarmLevel(Client& client, const Options& options);
 
 absl::Status Analyze(Client& client, const Options& options);
+absl::Status Diff(Client& client, const Options& options);
 absl::Status Check(Client& client, const Options& options);
 
 absl::Status GetJob(Client& client, const Options& options);

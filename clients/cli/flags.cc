@@ -67,7 +67,7 @@ void AddStrategyFlags(CLI::App& app, Options& options) {
              ->delimiter(','),
          app.add_flag("--capacity", crowds.capacity, "Find the most who can all stay hidden"),
          app.add_option("--capacity-budget", crowds.capacity_budget,
-                        "Give bounds once its searches have visited so many cells [1000000000]")
+                        "Give bounds once its searches have made so many visits [1000000000]")
              ->needs("--capacity"),
          app.add_option("--seed", crowds.seed, "For the random crowd and the variations [0]")});
 }

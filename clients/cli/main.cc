@@ -22,6 +22,7 @@ class CommandLine {
     AddMatchCommands();
     AddAnalyzeCommand();
     AddCheckCommand();
+    AddDiffCommand();
     AddJobCommands();
   }
 
@@ -178,6 +179,17 @@ class CommandLine {
     app.add_option("-o,--output", options_.output, "Write them as JSON")->type_name("FILE");
     app.add_option("--reports", pipeline.reports, "Write an HTML report of each scenario")
         ->type_name("FOLDER");
+    AddResourceFlags(app, options_.local, "Without a server");
+  }
+
+  void AddDiffCommand() {
+    CLI::App& app = Add(app_, "diff", "Say how a change to a level changed the hiding in it", Diff);
+    app.add_option("OLD", options_.level, "A file, or the start of a stored level's id")
+        ->required();
+    app.add_option("NEW", options_.other_level, "Likewise")->required();
+    app.add_flag("--jobs", options_.are_jobs, "OLD and NEW are the ids of two finished analyses");
+    AddAnalysisFlags(app, options_);
+    AddPictureFlags(app, options_.result, "Draw where it changed");
     AddResourceFlags(app, options_.local, "Without a server");
   }
 

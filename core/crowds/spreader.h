@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/crowds/patch.h"
+#include "core/crowds/place_word.h"
 
 namespace skulk {
 
@@ -29,7 +29,8 @@ class Spreader {
 
   // Takes from `among` the places that are one move from some of `from` between `step` and the
   // next, either way. They are in order, and last until the next call.
-  std::span<const Patch> Take(std::span<const Patch> from, int step, std::span<uint64_t> among) {
+  std::span<const PlaceWord> Take(std::span<const PlaceWord> from, int step,
+                                  std::span<uint64_t> among) {
     if (from.empty()) return {};
     const uint64_t* const hindered = hindered_[graph_.LegalityAt(step)].data();
     uint64_t* const sources = &sources_[margin_];
@@ -47,7 +48,7 @@ class Spreader {
     SpreadSources(margin_ + first, margin_ + last);
     for (const auto [word, bits] : from) {
       sources[word] = 0;
-      Patch{word, bits & hindered[word]}.ForEach([&](Place place) { SpreadOne(place, step); });
+      PlaceWord{word, bits & hindered[word]}.ForEach([&](Place place) { SpreadOne(place, step); });
     }
 
     const uint64_t* const spread = &spread_[margin_];
@@ -57,7 +58,7 @@ class Spreader {
       among[word] ^= bits;
       taken_.Add({word, bits});
     }
-    return taken_.patches();
+    return taken_.place_words();
   }
 
  private:
@@ -97,7 +98,7 @@ class Spreader {
       if (!hindered.empty()) continue;
       hindered.resize(words_);
       for (const Place place : places) {
-        if (IsHindered(place, step, cells)) hindered[place >> 6] |= Patch::Of(place).bits;
+        if (IsHindered(place, step, cells)) hindered[place >> 6] |= PlaceWord::Of(place).bits;
       }
     }
   }
@@ -158,7 +159,7 @@ class Spreader {
   std::vector<uint64_t> sources_;  // Empty between calls.
   std::vector<uint64_t> spread_;
   std::vector<uint64_t> spare_;
-  PatchList taken_;
+  WordList taken_;
   std::vector<Shift> shifts_;
   // For each legality, the cells that lack some move, and so must be spread one at a time.
   std::vector<std::vector<uint64_t>> hindered_;

@@ -63,10 +63,10 @@ class Survey {
     effort.Spend(viable_.words());
     for (int depth = 0; depth <= std::min(depth_, kDepths - 1); ++depth) Open(depth).Clear();
     depth_ = 0;
-    for (std::vector<Patch>& blocked : blocked_) blocked.clear();
+    for (std::vector<PlaceWord>& blocked : blocked_) blocked.clear();
     unreached_ = viable_;
     std::ranges::fill(unreached_.At(steps_ - 1), 0);
-    seeds_.back() = PatchesOf(packing_.unused().At(steps_ - 1));
+    seeds_.back() = WordsOf(packing_.unused().At(steps_ - 1));
   }
 
   // Opens the seeds, and all that leads to them over unused vertices.
@@ -74,26 +74,26 @@ class Survey {
     const int64_t work_before = spreader_.work();
     frontier_.Clear();
     for (int step = steps_ - 1; step >= 0; --step) {
-      for (const Patch seed : seeds_[step]) frontier_.Add(seed);
+      for (const PlaceWord seed : seeds_[step]) frontier_.Add(seed);
       seeds_[step].clear();
       const std::span<uint64_t> open = Open(depth_).At(step);
-      for (const auto [word, bits] : frontier_.patches()) open[word] |= bits;
-      if (step > 0 && !frontier_.patches().empty()) MoveFrontierTo(step - 1);
+      for (const auto [word, bits] : frontier_.place_words()) open[word] |= bits;
+      if (step > 0 && !frontier_.place_words().empty()) MoveFrontierTo(step - 1);
     }
     effort.Spend(steps_ + spreader_.work() - work_before);
   }
 
   void MoveFrontierTo(int step) {
     const std::span<const uint64_t> unused = packing_.unused().At(step);
-    const std::span<const Patch> reached =
-        spreader_.Take(frontier_.patches(), step, unreached_.At(step));
+    const std::span<const PlaceWord> reached =
+        spreader_.Take(frontier_.place_words(), step, unreached_.At(step));
     frontier_.Clear();
     newly_blocked_.Clear();
     for (const auto [word, bits] : reached) {
       frontier_.Add({word, bits & unused[word]});
       newly_blocked_.Add({word, bits & ~unused[word]});
     }
-    blocked_[step].assign(newly_blocked_.patches().begin(), newly_blocked_.patches().end());
+    blocked_[step].assign(newly_blocked_.place_words().begin(), newly_blocked_.place_words().end());
   }
 
   // The owner of a blocked vertex has another way on. So the rest of its path, up to the part that
@@ -101,8 +101,8 @@ class Survey {
   void FollowPaths(Effort& effort) {
     std::vector<Place> places;
     for (int step = 0; step + 1 < steps_; ++step) {
-      for (const Patch patch : blocked_[step]) {
-        patch.ForEach([&](Place place) { places.push_back(place); });
+      for (const PlaceWord place_word : blocked_[step]) {
+        place_word.ForEach([&](Place place) { places.push_back(place); });
       }
       blocked_[step].clear();
       effort.Spend(std::ssize(places));
@@ -118,7 +118,7 @@ class Survey {
     size_t left = 0;
     for (const Place place : places) {
       packing_.Prefetch({step, place});
-      const auto [word, bit] = Patch::Of(place);
+      const auto [word, bit] = PlaceWord::Of(place);
       gathered_words_[words] = word;
       words += gathered_[word] == 0 ? 1 : 0;
       gathered_[word] |= bit;
@@ -133,8 +133,8 @@ class Survey {
   }
 
   bool AreBlockedAtMost(int64_t most) const {
-    for (const std::vector<Patch>& patches : blocked_) {
-      for (const Patch patch : patches) most -= std::popcount(patch.bits);
+    for (const std::vector<PlaceWord>& place_words : blocked_) {
+      for (const PlaceWord place_word : place_words) most -= std::popcount(place_word.bits);
       if (most < 0) return false;
     }
     return true;
@@ -150,7 +150,7 @@ class Survey {
       const std::span<const uint64_t> unreached = unreached_.At(step);
       const std::span<const uint64_t> unused = packing_.unused().At(step);
       for (int word = 0; word < std::ssize(viable); ++word) {
-        Patch edge = {word, viable[word] & ~unreached[word] & ~unused[word]};
+        PlaceWord edge = {word, viable[word] & ~unreached[word] & ~unused[word]};
         if (edge.bits == 0) continue;
         for (const VertexSet& open : open_) edge.bits &= ~open.At(step)[word];
         edge.ForEach([&](Place place) { cut_.push_back({step, place}); });
@@ -176,14 +176,14 @@ class Survey {
   int depth_ = 0;
   VertexSet unreached_;  // No way on from these is known yet.
   std::vector<VertexSet> open_;
-  std::vector<std::vector<Patch>> seeds_;  // By step: where the next sweep begins.
-  std::vector<std::vector<Patch>>
+  std::vector<std::vector<PlaceWord>> seeds_;  // By step: where the next sweep begins.
+  std::vector<std::vector<PlaceWord>>
       blocked_;  // By step: the used vertices that the last one reached.
   std::vector<Vertex> cut_;
 
   // Room for the work of one step.
-  PatchList frontier_;
-  PatchList newly_blocked_;
+  WordList frontier_;
+  WordList newly_blocked_;
   std::vector<uint64_t> gathered_;  // Empty between steps.
   std::vector<int> gathered_words_;
 };

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/crowds/patch.h"
+#include "core/crowds/place_word.h"
 
 namespace skulk {
 
@@ -27,15 +27,15 @@ class VertexSet {
   std::span<const uint64_t> At(int step) const { return {&words_[Index(step)], Index(1)}; }
 
   bool Contains(Vertex vertex) const {
-    const auto [word, bit] = Patch::Of(vertex.place);
+    const auto [word, bit] = PlaceWord::Of(vertex.place);
     return (At(vertex.step)[word] & bit) != 0;
   }
   void Add(Vertex vertex) {
-    const auto [word, bit] = Patch::Of(vertex.place);
+    const auto [word, bit] = PlaceWord::Of(vertex.place);
     At(vertex.step)[word] |= bit;
   }
   void Remove(Vertex vertex) {
-    const auto [word, bit] = Patch::Of(vertex.place);
+    const auto [word, bit] = PlaceWord::Of(vertex.place);
     At(vertex.step)[word] &= ~bit;
   }
   void Clear() { std::ranges::fill(words_, uint64_t{0}); }

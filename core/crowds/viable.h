@@ -16,7 +16,7 @@ inline absl::StatusOr<std::vector<PlaceSet>> FindViable(const StepGraph& graph,
   viable[last] = graph.HiddenAt(last);
   const auto keep_joined = [&](int step, const PlaceSet& among, int other) {
     CopyWords(viable[other], words);
-    const std::vector<Patch> others = PatchesOf(words);
+    const std::vector<PlaceWord> others = WordsOf(words);
     CopyWords(among, words);
     viable[step] = PlaceSet(graph.end());
     for (const auto [word, bits] : spreader.Take(others, std::min(step, other), words)) {

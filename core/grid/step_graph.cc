@@ -113,22 +113,6 @@ int64_t StepGraph::BytesFor(const Timeline& timeline, const Grid& grid,
          std::ssize(pairs) * (4 * places + 8 * (2 * reach + 1) * grid.Size());
 }
 
-absl::StatusOr<std::vector<PlaceSet>> StepGraph::FindViable(const Context& context) const {
-  std::vector<PlaceSet> viable = hidden_;
-  const auto keep_joined = [&](int step, int other) {
-    for (const Place place : viable[step].List()) {
-      if (!FindMove(place, std::min(step, other), viable[other], [](Place) { return true; })) {
-        viable[step].Remove(place);
-      }
-    }
-    return context.CheckCancelled();
-  };
-  for (int step = steps() - 2; step >= 0; --step)
-    SKULK_RETURN_IF_ERROR(keep_joined(step, step + 1));
-  for (int step = 1; step < steps(); ++step) SKULK_RETURN_IF_ERROR(keep_joined(step, step - 1));
-  return viable;
-}
-
 // A cell that is hidden at two steps in a row can only gain a neighbour that is newly reached.
 absl::StatusOr<std::vector<PlaceSet>> StepGraph::FindReachable(Place start,
                                                                const Context& context) const {

@@ -93,8 +93,6 @@ class StepGraph {
   }
 
   const PlaceSet& HiddenAt(int step) const { return hidden_[step]; }
-  // For each step, the cells on some path from the first step to the last.
-  absl::StatusOr<std::vector<PlaceSet>> FindViable(const Context& context) const;
   // For each step until there are none, the cells that some path from `start` comes to.
   absl::StatusOr<std::vector<PlaceSet>> FindReachable(Place start, const Context& context) const;
 

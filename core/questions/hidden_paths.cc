@@ -169,6 +169,19 @@ class Pathfinding {
   std::unique_ptr<StepGraph> graph_;  // Once a search needs it.
 };
 
+// A name is a point's if it can be.
+absl::StatusOr<GivenRegion> RegionOfGoal(const PathQuestion& question,
+                                         const LevelDefinition& level) {
+  const auto* name = std::get_if<std::string>(&question.to);
+  if (name == nullptr || level.points.contains(*name)) return question.to_region;
+  if (level.regions.contains(*name)) return GivenRegion(*name);
+  std::vector<std::string> known;
+  known.reserve(level.points.size() + level.regions.size());
+  for (const auto& entry : level.points) known.push_back(entry.first);
+  for (const auto& entry : level.regions) known.push_back(entry.first);
+  return Within("to_name: ", UnknownName("point or region", *name, known));
+}
+
 }  // namespace
 
 absl::StatusOr<PlannedPath> PlanPath(const PathQuestion& question, const Timeline& timeline,
@@ -183,16 +196,14 @@ absl::StatusOr<PlannedPath> PlanPath(const PathQuestion& question, const Timelin
   if (!from) return InvalidArgument("from: give a point, or the name of one");
 
   const Level& level = timeline.level();
-  const auto* name = std::get_if<std::string>(&question.to);
-  const bool names_region = name != nullptr && !level.definition().points.contains(*name) &&
-                            level.definition().regions.contains(*name);
+  SKULK_ASSIGN_OR_RETURN(const GivenRegion region, RegionOfGoal(question, level.definition()));
+  const bool names_region = std::holds_alternative<std::string>(region);
   PlannedPath planned = {question, *from};
   SKULK_ASSIGN_OR_RETURN(planned.to,
                          FindStandingPoint("to", names_region ? GivenPoint() : question.to,
                                            Scene::WithSwitchesOff(level)));
   SKULK_ASSIGN_OR_RETURN(planned.to_region,
-                         CompileRegion("to_region", names_region ? *name : question.to_region,
-                                       level, budgets, context));
+                         CompileRegion("to_region", region, level, budgets, context));
   const bool has_goal = planned.to || planned.to_region;
   if (question.kind == PathKind::kEarliestArrival) {
     if (!has_goal) return InvalidArgument("to: give a point or a region to arrive at");

@@ -7,13 +7,17 @@
 namespace skulk::reference {
 
 struct Experiment {
-  Experiment(std::unique_ptr<const Level> compiled, const AnalysisSpec& spec)
-      : level(std::move(compiled)), map(*level), plan(PlanAnalysis(*level, spec, {}).value()) {}
+  Experiment(std::unique_ptr<const Level> compiled, AnalysisSpec given)
+      : level(std::move(compiled)),
+        map(*level),
+        spec(std::move(given)),
+        plan(PlanAnalysis(*level, spec, {}).value()) {}
 
   AnalysisResult Run() const { return RunAnalysis(map, plan, KeptTables(map)).value(); }
 
   std::unique_ptr<const Level> level;
   SightMap map;
+  AnalysisSpec spec;
   AnalysisPlan plan;
 };
 

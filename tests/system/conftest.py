@@ -42,3 +42,13 @@ def start_daemon(tmp_path):
 @pytest.fixture
 def daemon(start_daemon):
     return start_daemon()
+
+
+@pytest.fixture(scope="module")
+def shared_daemon(tmp_path_factory):
+    """For tests that leave nothing behind."""
+    from harness import Daemon
+
+    daemon = Daemon(tmp_path_factory.mktemp("daemon"))
+    yield daemon
+    assert daemon.stop() == 0, daemon.log.read_text()

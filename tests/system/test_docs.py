@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from harness import ENVIRONMENT, EXAMPLES, PROGRAMS, ROOT, skulk_json
 
 
@@ -12,27 +13,22 @@ def blocks(language, *pages):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def test_the_commands_run(tmp_path):
+PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/*.md"))]
+
+
+def scripts_in(page):
+    return [s for s in blocks("sh", page) if s.startswith(("build/bin/skulk ", "cp "))]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if scripts_in(page)])
+def test_the_commands_run(tmp_path, page):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "build").symlink_to(PROGRAMS.parent)
-    scripts = [
-        s
-        for s in blocks(
-            "sh",
-            "README.md",
-            "docs/cli.md",
-            "docs/strategies.md",
-            "docs/game-loop.md",
-            "docs/crowds.md",
-        )
-        if s.startswith("build/bin/skulk ")
-    ]
-    assert len(scripts) >= 2
-    for script in scripts:
-        done = subprocess.run(
-            ["bash", "-ec", script], cwd=tmp_path, env=ENVIRONMENT, capture_output=True
-        )
-        assert done.returncode == 0, done.stderr
+    command = ["bash", "-ec", "".join(scripts_in(page))]
+    done = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    for shown in blocks("text", page):
+        assert shown in done.stdout
 
 
 def test_the_level_file_is_read(tmp_path):

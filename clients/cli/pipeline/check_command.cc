@@ -116,11 +116,13 @@ Accepted AcceptedOf(const Trial& trial, const std::string& engine_version) {
   return accepted;
 }
 
-absl::Status Accept(const CheckResult& result, const std::string& path, Baseline& baseline) {
+absl::Status Accept(const CheckResult& result, const std::string& path, bool starts_afresh,
+                    Baseline& baseline) {
   if (result.Count(Verdict::kError) > 0) {
     return FailedPrecondition("--accept: {} is left as it was, for not all could be measured",
                               path);
   }
+  if (starts_afresh) baseline.clear();
   for (const Trial& trial : result.trials) {
     baseline[trial.level][trial.scenario] = AcceptedOf(trial, result.engine_version);
   }
@@ -131,10 +133,10 @@ absl::Status RunProject(Client& client, const PipelineOptions& options, CheckRes
   SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.project));
   SKULK_ASSIGN_OR_RETURN(std::vector<Task> tasks, ChooseTasks(project, options.only));
   // Accepting all of it anew drops what the project no longer has, and mends a damaged file.
-  Baseline baseline;
-  if (!options.accept || !options.only.empty()) {
-    SKULK_ASSIGN_OR_RETURN(baseline, ReadBaseline(project.baseline_path));
-  }
+  const bool starts_afresh = options.accept && options.only.empty();
+  const absl::StatusOr<Baseline> old = ReadBaseline(project.baseline_path);
+  if (!starts_afresh) SKULK_RETURN_IF_ERROR(old.status());
+  Baseline baseline = old.value_or(Baseline());
   if (options.accept) SKULK_RETURN_IF_ERROR(CheckWritable(project.baseline_path));
   if (!options.reports.empty()) SKULK_RETURN_IF_ERROR(MakeFolder(options.reports));
   if (!options.cache.empty()) {
@@ -157,8 +159,9 @@ absl::Status RunProject(Client& client, const PipelineOptions& options, CheckRes
   result.jobs = investigator.jobs_started();
   result.cache_hits = investigator.cache_hits();
 
-  const absl::Status status =
-      options.accept ? Accept(result, project.baseline_path, baseline) : absl::OkStatus();
+  const absl::Status status = options.accept
+                                  ? Accept(result, project.baseline_path, starts_afresh, baseline)
+                                  : absl::OkStatus();
   for (Trial& trial : result.trials) {
     const auto& scenarios = baseline[trial.level];
     const auto accepted = scenarios.find(trial.scenario);

@@ -34,6 +34,60 @@ TEST_F(TimelineTest, StepsAtEvenArcLengthsAndAtTheEnd) {
   EXPECT_THAT(Track(scenario, &Observer::heading), ElementsAre(0, 0, 0, 90, 90));
 }
 
+TEST_F(TimelineTest, PausesWaitAndLookAbout) {
+  const Scenario scenario = {{{.route = Polyline{{0, 0}, {1, 0}, {1, 1}},
+                               .speed = 1,
+                               .pauses = {{1, 1, 200}, {0, 1, 45}, {1, 1.5}}}},
+                             1};
+  EXPECT_THAT(Track(scenario, &Observer::position),
+              ElementsAre(Point{0, 0}, Point{0, 0}, Point{1, 0}, Point{1, 0}, Point{1, 0},
+                          Point{1, 0.5}, Point{1, 1}));
+  EXPECT_THAT(Track(scenario, &Observer::heading), ElementsAre(45, 45, 0, 200, 0, 90, 90));
+}
+
+TEST_F(TimelineTest, LoopsGoOnForAsLongAsTheScenario) {
+  const Polyline route = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+  const Scenario scenario = {
+      .patrols = {{.route = route, .speed = 1, .pauses = {{0, 1}}, .loop = Loop::kCircuit},
+                  {.route = route, .loop = Loop::kBackAndForth, .delay = -2},
+                  {.route = route, .speed = 1, .delay = 2}},
+      .step_seconds = 1,
+      .duration = 7};
+  const auto points = [&](std::vector<int> indices) {
+    Polyline chosen(indices.size());
+    std::ranges::transform(indices, chosen.begin(), [&](int index) { return route[index]; });
+    return chosen;
+  };
+  EXPECT_EQ(Track(scenario, &Observer::position, 0), points({0, 0, 1, 2, 3, 0, 0, 1}));
+  EXPECT_EQ(Track(scenario, &Observer::position, 1), points({2, 3, 2, 1, 0, 1, 2, 3}));
+  EXPECT_EQ(Track(scenario, &Observer::position, 2), points({0, 0, 0, 1, 2, 3, 3, 3}));
+  EXPECT_EQ(Plan({{scenario.patrols[1]}, 1})->steps(), 7);
+}
+
+TEST_F(TimelineTest, StridesPassWhereShorterStepsWould) {
+  for (int seed = 0; seed < 108; ++seed) {
+    SCOPED_TRACE(seed);
+    Patrol patrol = {.route = Polyline{{0.5, 0.5}, {3, 1}, {3, 1}, {2, 4}},
+                     .pauses = {{static_cast<size_t>(seed % 4), 0.37 * (seed % 5), 30}},
+                     .loop = static_cast<Loop>(seed % 3),
+                     .delay = 1.3 * (seed / 3 % 3 - 1)};
+    (seed / 9 % 2 == 0 ? patrol.speed : patrol.point_seconds) = 0.43 * (1 + seed / 18);
+    if (seed % 2 == 0) patrol.headings = {350, 20, 100, 270};
+    const Timeline coarse = Plan({.patrols = {patrol}, .step_seconds = 1, .duration = 20}).value();
+    const Timeline fine =
+        Plan({.patrols = {patrol}, .step_seconds = 1.0 / 7, .duration = 20}).value();
+    for (int step = 0; step < 140; ++step) {
+      const double share = step % 7 / 7.0 + 1.0 / 7 - 1e-8;
+      const std::vector<Stride> strides = coarse.itineraries()[0].StridesAfter(step / 7);
+      const auto stride = std::ranges::lower_bound(strides, share, {}, &Stride::last_share);
+      ASSERT_NE(stride, strides.end());
+      const Observer expected = fine.ObserversAt(step + 1)[0];
+      ASSERT_NEAR(Distance(stride->At(share).position, expected.position), 0, 1e-6);
+      ASSERT_NEAR(std::remainder(stride->At(share).heading - expected.heading, 360), 0, 1e-4);
+    }
+  }
+}
+
 TEST_F(TimelineTest, RoundingAddsNoStep) {
   EXPECT_EQ(Plan({{{Polyline{{0, 0}, {2.1, 0}}, 1.5}}})->steps(), 8);
   EXPECT_EQ(Track({{{Polyline{{0, 0}, {2.1, 0}}, 1.5}}}, &Observer::position)[1].x, 0.3);

@@ -8,8 +8,8 @@
 namespace skulk {
 
 // Some of the 64 places from 64 times `word` on.
-struct Patch {
-  static Patch Of(Place place) { return {place >> 6, uint64_t{1} << (place & 63)}; }
+struct PlaceWord {
+  static PlaceWord Of(Place place) { return {place >> 6, uint64_t{1} << (place & 63)}; }
 
   template <typename Visit>
   void ForEach(Visit visit) const {
@@ -22,24 +22,24 @@ struct Patch {
   uint64_t bits;
 };
 
-// A list that leaves out empty patches without a branch, for none could be predicted.
-class PatchList {
+// A list that leaves out empty words without a branch, for none could be predicted.
+class WordList {
  public:
-  explicit PatchList(int capacity) : room_(capacity + 1), end_(room_.data()) {}
-  PatchList(const PatchList&) = delete;
-  PatchList& operator=(const PatchList&) = delete;
+  explicit WordList(int capacity) : room_(capacity + 1), end_(room_.data()) {}
+  WordList(const WordList&) = delete;
+  WordList& operator=(const WordList&) = delete;
 
-  std::span<const Patch> patches() const { return {room_.data(), end_}; }
+  std::span<const PlaceWord> place_words() const { return {room_.data(), end_}; }
 
-  void Add(Patch patch) {
-    *end_ = patch;
-    end_ += patch.bits != 0 ? 1 : 0;
+  void Add(PlaceWord place_word) {
+    *end_ = place_word;
+    end_ += place_word.bits != 0 ? 1 : 0;
   }
   void Clear() { end_ = room_.data(); }
 
  private:
-  std::vector<Patch> room_;
-  Patch* end_;
+  std::vector<PlaceWord> room_;
+  PlaceWord* end_;
 };
 
 // With one to spare, so that a window may begin at any place.
@@ -50,19 +50,19 @@ inline void CopyWords(const PlaceSet& places, std::span<uint64_t> words) {
 }
 
 // In order.
-inline std::vector<Patch> PatchesOf(std::span<const uint64_t> words) {
-  std::vector<Patch> patches;
+inline std::vector<PlaceWord> WordsOf(std::span<const uint64_t> words) {
+  std::vector<PlaceWord> place_words;
   for (int word = 0; word < std::ssize(words); ++word) {
-    if (words[word] != 0) patches.push_back({word, words[word]});
+    if (words[word] != 0) place_words.push_back({word, words[word]});
   }
-  return patches;
+  return place_words;
 }
 
 // In order.
 inline std::vector<Place> PlacesOf(std::span<const uint64_t> words) {
   std::vector<Place> places;
-  for (const Patch patch : PatchesOf(words)) {
-    patch.ForEach([&](Place place) { places.push_back(place); });
+  for (const PlaceWord place_word : WordsOf(words)) {
+    place_word.ForEach([&](Place place) { places.push_back(place); });
   }
   return places;
 }
