@@ -24,11 +24,6 @@ Colour ColourOfEffort(float effort, const ColourBar& bar) {
 
 Colour EmbersReversed(double share) { return Embers(1 - share); }
 
-Mark MarkOn(const v1::Patch& patch, std::string note) {
-  return {
-      .note = std::move(note), .place = FromProto(patch.place()), .extent = BoxOf(patch.bounds())};
-}
-
 // The first few, by rank.
 template <typename Finding, typename MarkOf>
 std::vector<Mark> Numbered(const Repeated<Finding>& findings, MarkOf mark_of) {
@@ -67,23 +62,20 @@ class Designer {
 
   MapDesign Spots() const {
     const v1::HidingSpots& spots = findings_.spots();
-    MapDesign design = {
-        .header = HeaderOf("hiding spots", Covering(spots, "spot", "spots")),
-        .colour_of =
-            [&spots, steps = result_.steps()](float rank) {
-              const v1::HidingSpot& spot = spots.spots(static_cast<int>(rank) - 1);
-              if (spot.lasts_to_end() && spot.least_walk() > 0) return kLastsByMoving;
-              return ColourOfSurvival(spot.survival(), steps);
-            },
-        .swatches = {Swatch("Never seen", kNeverSeen), Swatch("If it moves", kLastsByMoving)},
-        .marks = Numbered(spots.spots(), [&](const v1::HidingSpot& spot) {
-          return MarkOn(
-              spot.patch(),
-              fmt::format("{}, {}, {}", units_.Area(spot.patch().area()),
-                          spot.lasts_to_end() ? "to the end" : "for " + InSeconds(spot.seconds()),
-                          spot.least_walk() > 0 ? "walking " + units_.Length(spot.least_walk())
-                                                : "standing still"));
-        })};
+    std::string headline = Covering(spots, "spot", "spots");
+    if (std::cmp_less(spots.spots_size(), spots.count())) {
+      headline += fmt::format("; the first {} are drawn", spots.spots_size());
+    }
+    MapDesign design = {.header = HeaderOf("hiding spots", headline),
+                        .colour_of =
+                            [&spots, steps = result_.steps()](float rank) {
+                              return ColourOfSpot(spots.spots(static_cast<int>(rank) - 1), steps);
+                            },
+                        .swatches = {Swatch("Lasts standing still", kNeverSeen),
+                                     Swatch("Lasts by moving", kLastsByMoving)},
+                        .marks = Numbered(spots.spots(), [&](const v1::HidingSpot& spot) {
+                          return MarkOnSpot(spot);
+                        })};
     if (!std::ranges::all_of(spots.spots(), &v1::HidingSpot::lasts_to_end)) {
       design.bar = TimeBar("When a hider in the spot is first seen", Embers);
     }
@@ -118,26 +110,24 @@ class Designer {
         .colour_of = [](float is_unseen) { return is_unseen > 0 ? kNeverSeen : kSeen; },
         .swatches = {Swatch("Never seen", kNeverSeen), Swatch("Seen at some step", kSeen)},
         .marks = Numbered(unseen.patches(), [&](const v1::Patch& patch) {
-          return MarkOn(patch, units_.Area(patch.area()));
+          return Mark{.note = units_.Area(patch.area()),
+                      .place = FromProto(patch.place()),
+                      .extent = BoxOf(patch.bounds())};
         })};
   }
 
   MapDesign Ambushes() const {
     const v1::AmbushQuestion& asked = subject_.spec.questions().ambushes();
     const ColourBar bar = {"How near an observer comes to an unseen hider, in " + units_.name(),
-                           Dusk, 0, asked.distance()};
+                           Dusk, 0, tally_.largest_magnitude};
     return {.header = HeaderOf(fmt::format("ambushes within {}{}", units_.Length(asked.distance()),
                                            asked.on_foot() ? " on foot" : ""),
                                Covering(findings_.ambushes(), "ambush", "ambushes")),
             .colour_of = [bar](float distance) { return bar.At(distance); },
             .bar = bar,
             .swatches = {Swatch("No ambush", kFloorColour)},
-            .marks = Numbered(findings_.ambushes().ambushes(), [&](const v1::Ambush& ambush) {
-              return MarkOn(ambush.patch(), fmt::format("{}, {} from patrol {} at {}",
-                                                        units_.Area(ambush.patch().area()),
-                                                        units_.Length(ambush.distance()),
-                                                        ambush.patrol(), InSeconds(ambush.time())));
-            })};
+            .marks = Numbered(findings_.ambushes().ambushes(),
+                              [&](const v1::Ambush& ambush) { return MarkOnAmbush(ambush); })};
   }
 
   MapDesign LeastSpeed() const {
@@ -189,6 +179,11 @@ class Designer {
     return survival == steps ? kNeverSeen : Embers(survival / (steps - 1.0));
   }
 
+  static Colour ColourOfSpot(const v1::HidingSpot& spot, uint32_t steps) {
+    if (spot.lasts_to_end() && spot.least_walk() > 0) return kLastsByMoving;
+    return ColourOfSurvival(spot.survival(), steps);
+  }
+
   static Symbol NotAStart() { return Swatch("Not a start", kFloorColour); }
 
   static std::string OfStarts(int64_t some, int64_t starts) {
@@ -212,6 +207,27 @@ class Designer {
 
   ColourBar TimeBar(std::string caption, Ramp ramp) const {
     return {std::move(caption), ramp, 0, duration_, " s"};
+  }
+
+  Mark MarkOnSpot(const v1::HidingSpot& spot) const {
+    const bool moves = spot.least_walk() > 0;
+    // If it moves, its best cell is on its edge, where a tag would cover its neighbour too.
+    return {.note = fmt::format(
+                "{}, {}, {}", units_.Area(spot.patch().area()),
+                spot.lasts_to_end() ? "to the end" : "for " + InSeconds(spot.seconds()),
+                moves ? "mean walk " + units_.Length(spot.mean_walk()) : "standing still"),
+            .place = FromProto(spot.patch().place()),
+            .extent = moves ? Box{} : BoxOf(spot.patch().bounds()),
+            .colour = ColourOfSpot(spot, result_.steps())};
+  }
+
+  Mark MarkOnAmbush(const v1::Ambush& ambush) const {
+    const bool has_one_patrol = subject_.spec.scenario().patrols_size() == 1;
+    return {.note = fmt::format("{}, within {}{} at {}", units_.Area(ambush.patch().area()),
+                                units_.Length(ambush.distance()),
+                                has_one_patrol ? "" : fmt::format(" of patrol {}", ambush.patrol()),
+                                InSeconds(ambush.time())),
+            .place = FromProto(ambush.patch().place())};
   }
 
   Mark MarkOnBottleneck(const v1::Bottleneck& bottleneck, const ColourBar& bar) const {

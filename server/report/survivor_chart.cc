@@ -82,23 +82,27 @@ class Differences {
   std::string PanelName(const v1::ComparedCase& each) const { return Join(each, of_panels_); }
   bool CurvesDifferOnlyInSpeed() const { return of_curves_ == std::vector{kSpeed}; }
 
-  // "main scenario, 2 radii, 3 speeds".
+  // "radius 0.5 and 3 speeds".
   std::string Summary() const {
     constexpr std::array kPlurals = {"scenarios", "radii", "speeds"};
-    std::array<std::string, kAspects> parts;
+    std::vector<std::string> parts;
     for (int i = 0; i < kAspects; ++i) {
-      const size_t count = values_[i].size();
-      parts[i] = count == 1 ? values_[i][0] : fmt::format("{} {}", count, kPlurals[i]);
+      if (values_[i].size() > 1) {
+        parts.push_back(fmt::format("{} {}", values_[i].size(), kPlurals[i]));
+      } else if (values_[i][0] != kOwnScenario) {
+        parts.push_back(values_[i][0]);
+      }
     }
-    return absl::StrJoin(parts, ", ");
+    return absl::StrJoin(parts, " and ");
   }
 
  private:
+  static constexpr const char* kOwnScenario = "as given";
   static constexpr int kAspects = 3;
   static constexpr int kSpeed = 2;
 
   std::array<std::string, kAspects> WordsFor(const v1::ComparedCase& each) const {
-    return {each.scenario().empty() ? "main scenario" : each.scenario(),
+    return {each.scenario().empty() ? kOwnScenario : each.scenario(),
             fmt::format("radius {:g}", each.radius()),
             fmt::format("{:g} {}/s", each.speed(), units_.name())};
   }

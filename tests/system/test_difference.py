@@ -8,7 +8,7 @@ from harness import ROOM, line, rectangle, refused, spec
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import report_pb2 as report
 from skulk.v1.common_pb2 import Point, Polyline, Region
-from test_pictures import FLOOR, Map, analyse, joined, reports
+from test_pictures import EVERY_QUESTION, FLOOR, SHELTER, Map, analyse, findings_of, joined, reports
 
 ADDED, REMOVED, CHANGED = (
     report.EDIT_KIND_ADDED,
@@ -131,6 +131,17 @@ def test_figures_are_those_of_the_two_analyses(daemon):
     assert figures["capacity"] == (None, now.capacity.lower_bound)
 
 
+def test_findings_are_compared_too(daemon):
+    jobs = [analyse(daemon, EVERY_QUESTION, level) for level in (ROOM, SHELTER)]
+    figures = {f.name: [f.old_value, f.new_value] for f in compare(daemon, *jobs).figures}
+    findings = [findings_of(daemon, job) for job in jobs]
+    assert figures["never-seen floor: area"] == [each.never_seen.area for each in findings]
+    assert figures["spots: count"] == [each.spots.count for each in findings]
+    assert figures["ambushes: area"] == [each.ambushes.area for each in findings]
+    assert figures["path '=stay': walked"] == [each.paths[0].walked for each in findings]
+    assert figures["path 2: seconds"] == [each.paths[1].seconds for each in findings]
+
+
 def test_writing_a_level_another_way_is_no_edit(daemon):
     slanted = [(7, 2), (8, 3), (8.5, 3.5), (7, 4)]
     old = with_barriers({"polygon": {"outline": line(*slanted)}}, {"line": line((1, 5), (3, 7))})
@@ -148,7 +159,10 @@ def test_writing_a_level_another_way_is_no_edit(daemon):
 def test_each_kind_of_edit_is_named_and_placed(daemon):
     crate, glass = {"polygon": rectangle(7, 2, 8, 4)}, {"line": line((1, 7), (1, 8))}
     old = with_barriers(crate, {**glass, "kind": "BARRIER_KIND_MOVEMENT_ONLY"})
-    old |= {"points": {"exit": Point(x=1, y=2)}, "regions": {"bay": Region(polygons=ROOM["floors"])}}
+    old |= {
+        "points": {"exit": Point(x=1, y=2)},
+        "regions": {"bay": Region(polygons=ROOM["floors"])},
+    }
     new = {
         "floors": [rectangle(0, 0, 10, 11)],
         "barriers": [
@@ -215,6 +229,7 @@ def test_what_cannot_be_compared_is_refused(daemon):
     slower = {**spec()["scenario"], "step_seconds": 0.5}
     for other, text in [
         (spec(cell=0.5), "new_id: its cell size is 0.5, and the old analysis's is 0.25"),
+        (spec(grid_shift={"x": 0.5}), "new_id: its grid shift is (0.5, 0)"),
         (spec(scenario=slower), "new_id: its step in seconds is 0.5"),
     ]:
         with refused("INVALID_ARGUMENT", text):

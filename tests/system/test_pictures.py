@@ -119,7 +119,7 @@ def colour_rules(job, findings, values):
         analysis.MAP_KIND_SPOTS: spot,
         analysis.MAP_KIND_WALKING: lambda walk: effort(walk, max(values)),
         analysis.MAP_KIND_NEVER_SEEN: lambda unseen: BLUE if unseen else (0xF6, 0xE3, 0xB4),
-        analysis.MAP_KIND_AMBUSHES: lambda distance: blend(DUSK, distance / 5),
+        analysis.MAP_KIND_AMBUSHES: lambda distance: blend(DUSK, distance / max(values)),
         analysis.MAP_KIND_LEAST_SPEED: lambda speed: effort(speed, 3),
         analysis.MAP_KIND_SURVIVED_SHARE: lambda part: BLUE if part == 1 else blend(EMBERS, part),
         analysis.MAP_KIND_BOTTLENECKS: lambda time: blend(DUSK, time / (0.2 * (steps - 1))),
