@@ -9,6 +9,7 @@ from harness import ROOM, Daemon, line, point, rectangle, refused, spec, wait_fo
 from selenium.webdriver.common.keys import Keys
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import findings_pb2, report_pb2, report_pb2_grpc
+from skulk.v1.common_pb2 import Point, Polyline, Region
 
 FLOOR = (0xE9, 0xE7, 0xE2)
 WALL = (0x2B, 0x2F, 0x36)
@@ -25,6 +26,7 @@ STRATEGIES = {
 }
 STEP_SECONDS = 0.2
 DOOR_SHUTS = 20
+DASH = Polyline(**line((1, 1), (9, 1)))
 LEVEL = {
     **ROOM,
     "barriers": [
@@ -114,7 +116,7 @@ def make_report(tmp_path_factory):
 @pytest.fixture(scope="module")
 def full(make_report):
     """With every question asked."""
-    level = {**LEVEL, "routes": {**ROOM["routes"], "dash": line((1, 1), (9, 1))}}
+    level = {**LEVEL, "routes": {**ROOM["routes"], "dash": DASH}}
     asked = spec(
         scenario=SCENARIO,
         hider={"speed": 1.25},
@@ -352,7 +354,7 @@ def test_choosing_a_row_shows_its_place_and_time(full, show):
 
 
 def test_what_was_not_asked_is_left_out(make_report, show):
-    page = show(make_report(ROOM, spec(), name=""))
+    page = show(make_report({**ROOM, "frame": {"units": "ft"}}, spec(), name=""))
     sections = [section.get_attribute("id") for section in page.all("section")]
     assert sections == ["stage", "survivors", "parameters"]
     assert page.text("h1") == "Unnamed level"
@@ -390,9 +392,9 @@ def test_users_text_stays_text(make_report, show, text):
     level = {
         "floors": ROOM["floors"],
         "barriers": [ROOM["barriers"][0], door],
-        "routes": {text: line((1, 1), (9, 1))},
-        "points": {text: point(2, 8)},
-        "regions": {text: {"polygons": [rectangle(0, 0, 10, 10)]}},
+        "routes": {text: DASH},
+        "points": {text: Point(x=2, y=8)},
+        "regions": {text: Region(polygons=ROOM["floors"])},
         "frame": {"units": text},
     }
     asked = spec(
