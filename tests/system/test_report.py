@@ -345,8 +345,11 @@ def test_choosing_a_row_shows_its_place_and_time(full, show):
     assert page.chosen("#troupe-chooser") == "Capacity"
 
     page.click("#paths tbody tr")
-    end = full.findings().paths[0].waypoints[-1]
-    assert page.frame() == round(end.time / STEP_SECONDS)
+    path = full.findings().paths[0]
+    end = path.waypoints[-1]
+    is_found = path.end == findings_pb2.PATH_END_FOUND
+    assert page.frame() == round(end.time / STEP_SECONDS) + is_found
+    page.seek(page.frame() - is_found)
     pixel = page.locator()(end.position.x, end.position.y)
     assert page.picture().getpixel(pixel) == (0xD8, 0x1B, 0x9A)
     page.press("#paths tbody tr", Keys.ESCAPE)
@@ -382,6 +385,22 @@ def test_a_large_analysis_is_thinned_and_says_so(make_report, show):
     fine = make_report(ROOM, spec(cell=0.005, speed=40))
     assert "blocks of 2 " in show(fine).text("#notes")
     assert max(long.path.stat().st_size, fine.path.stat().st_size) < 1_000_000
+
+
+def test_many_long_patrols_are_thinned_and_still_in_step(make_report, show):
+    # Each view has hundreds of corners, and all of them together do not fit.
+    posts = [rectangle(x, y, x + 0.1, y + 0.1) for x in range(1, 10) for y in range(2, 10)]
+    level = {"floors": ROOM["floors"], "barriers": [{"polygon": post} for post in posts]}
+    trace = line(*((0.5 + step / 100, 1) for step in range(802)))
+    report = make_report(level, spec(cell=1, scenario={"patrols": [{"route": trace}] * 12}))
+    page = show(report, "hiders", "tracks")
+    assert "one step in 2" in page.text("#notes")
+    assert "spec are cut short" in page.text("#notes")
+    pixel_of = page.locator()
+    for frame, step in ((100, 200), (401, 801)):
+        page.seek(frame)
+        assert page.text("#step") == f"step {step}"
+        assert GUARD in colours_near(page.picture(), pixel_of(0.5 + step / 100, 1), 8)
 
 
 @pytest.mark.parametrize(

@@ -138,16 +138,19 @@ absl::StatusOr<Json> EmbedHiders(const Subject& subject, const Frames& frames,
   const Casting casting(subject, frames, context);
   SKULK_ASSIGN_OR_RETURN(const std::vector<Cell> starts, casting.PickStarts());
   Json troupes = Json::object();
+  bool is_sample = false;
   for (const v1::Outcome& outcome : subject.result.outcomes()) {
     SKULK_ASSIGN_OR_RETURN(const Troupe troupe,
                            casting.Follow(FromProto(outcome.strategy()), starts, tables));
+    is_sample |= troupe.size() < subject.result.starts();
     troupes[v1::Strategy_Name(outcome.strategy())] = troupe.Embed(lattice, document);
   }
   for (const v1::CrowdRule rule : CrowdsIn(subject.result)) {
     SKULK_ASSIGN_OR_RETURN(const Troupe troupe, casting.Follow(rule));
+    is_sample |= troupe.size() == kMostHiders;
     troupes[v1::CrowdRule_Name(rule)] = troupe.Embed(lattice, document);
   }
-  if (starts.size() < subject.result.starts()) {
+  if (is_sample) {
     document.AddNote(
         "The hiders on the map are a sample, spread evenly. Every figure counts all of them.");
   }

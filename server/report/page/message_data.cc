@@ -114,7 +114,8 @@ absl::StatusOr<Json> EmbedFindings(v1::Findings findings, Document& document) {
 absl::StatusOr<Json> EmbedSpec(v1::AnalysisSpec spec, Document& document) {
   int longest = 0;
   for (int cut = 256; cut > 0 && spec.ByteSizeLong() > kMostSpecBytes; cut /= 2) {
-    CutLists(spec, longest = cut);
+    CutLists(spec, cut);
+    longest = cut;
   }
   if (longest > 0) {
     document.AddNote(fmt::format("The lists in the spec are cut short after {} entries.", longest));

@@ -13,6 +13,8 @@ class Troupe {
  public:
   Troupe(const Frames& frames, size_t size) : frames_(frames), hiders_(size) {}
 
+  size_t size() const { return hiders_.size(); }
+
   // Each hider's steps must come in order, but only its first and last and the frames' are needed.
   // It is found at the step after its last.
   void Record(size_t hider, int step, Point place);

@@ -9,6 +9,7 @@ const FOUND_COLOUR = "#e0182d";
 const HIDER_PEN = { colour: INK, width: 1 };
 const TRAIL_PEN = { colour: "rgb(255 255 255 / 0.65)", width: 1.5 };
 const TRAIL_FRAMES = 10;
+const MOST_TRAIL_STRIDE = 4;
 const ALARM_FRAMES = 6;
 
 /** @type {LegendKey[]} */
@@ -99,7 +100,7 @@ export class HiderLayer {
    */
   #paintTrail(painter, at, frame) {
     // Straight lines between frames that are steps apart would cut through walls.
-    if (this.#frames.stride > 4) return;
+    if (this.#frames.stride > MOST_TRAIL_STRIDE) return;
     const tail = Math.max(frame - TRAIL_FRAMES, 0);
     if (at(tail).x === at(frame).x && at(tail).y === at(frame).y) return;
     const trail = new Path2D();

@@ -125,14 +125,15 @@ function pathList(report) {
   return {
     id: "paths",
     heading: "Hidden paths",
-    lead: "Choose one, then play it.",
+    lead: "Each is shown where it ends. Move the slider back to follow it.",
     columns: ["Path", "Outcome", "Time", `Walk, ${report.plane.units}`],
     rows: paths.map((path) => {
       const name = path.name || PATH_KINDS[path.kind];
       const cells = [name, fateOf(report, path), seconds(path.seconds), amount(path.walked)];
       if (path.waypoints.length === 0) return { cells };
       const bounds = boxAround(path.waypoints.map(({ position }) => position));
-      return { cells, highlight: { name, bounds, path, time: path.seconds } };
+      const toBeFound = path.end === "PATH_END_FOUND" ? report.data.result.stepSeconds : 0;
+      return { cells, highlight: { name, bounds, path, time: path.seconds + toBeFound } };
     }),
   };
 }

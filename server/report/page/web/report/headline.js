@@ -58,7 +58,7 @@ function findingFigures({ data, plane }) {
       figure(
         "Floor never seen",
         percentage(neverSeen.area, neverSeen.floorArea),
-        `${plane.area(neverSeen.area)}`,
+        plane.area(neverSeen.area),
       ),
     ambushes && figure("Ambushes", amount(ambushes.count), `over ${plane.area(ambushes.area)}`),
   ];

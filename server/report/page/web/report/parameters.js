@@ -78,7 +78,8 @@ function gridFacts({ data, plane, clock }) {
     ["Duration", seconds(clock.frames.duration)],
     ["Steps", `${amount(steps)}, of ${seconds(stepSeconds)}`],
     ["Cell size", plane.length(grid.cellSize)],
-    ["Cells", `${amount(cells)} of ${amount(grid.columns)} × ${amount(grid.rows)}`],
+    ["Grid", `${amount(grid.columns)} × ${amount(grid.rows)}`],
+    ["Cells to stand on", amount(cells)],
     ["Seed", data.spec.seed ?? "0"],
   ];
 }

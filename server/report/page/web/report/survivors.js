@@ -55,7 +55,9 @@ export function survivorsSection(report) {
   const { clock, data, plane } = report;
   const entries = contenders(report).map(({ troupe, ys, last, outcome }) => {
     const { name, pen } = ROLES[troupe];
-    const now = html("span");
+    const now = html("span", { class: "count" });
+    // It changes as the replay runs, and must not move the columns.
+    now.style.minWidth = `${amount(Math.max(...ys)).length}ch`;
     const rescue = outcome?.rescueShare;
     const row = tableRow([
       html("span", {}, swatch({ pen }), name),
@@ -92,15 +94,16 @@ export function survivorsSection(report) {
     gist.replaceChildren(...gistOf(report, chosen?.outcome));
   });
 
+  const columns = ["Choose to replay", "Now", "At end", "Share", "Rescue"];
   const rows = entries.map(({ row }) => row);
   return card(
     "survivors",
     "Survivors",
-    "A hider starts on every hidden cell. How many are not yet seen?",
+    "Hiders not yet seen, with one on every start.",
     chart.element,
-    table(["Choose one to replay", "Now", "At end", "Share", "Rescue"], rows),
+    html("div", { class: "scroller" }, table(columns, rows)),
     gist,
     html("p", { class: "aside" }, "Hidden floor now: ", shadow, "."),
-    html("p", { class: "aside" }, "Rescue: of those whom only moving can save, how many it saves."),
+    html("p", { class: "aside" }, "Rescue runs from standing still (0%) to optimal (100%)."),
   );
 }
