@@ -28,7 +28,7 @@ export function leastSpeedSection({ data, plane }) {
   return card(
     "least-speed",
     "Least speed",
-    `How many starts stay unseen at each speed, in ${plane.units}/s. The upright line is this hider's speed.`,
+    `Starts that stay unseen at each speed, in ${plane.units}/s. The upright line is this hider.`,
     chart.element,
     html(
       "p",
