@@ -39,7 +39,8 @@ class Steps {
 
 absl::StatusOr<std::vector<Fate>> Simulate(const SightMap& map, const AnalysisPlan& plan,
                                            Strategy strategy, std::span<const Point> starts,
-                                           const TableSource& tables, const Context& context) {
+                                           const TableSource& tables, const Context& context,
+                                           const HiderVisitor& visit) {
   struct Survivor {
     Point position;
     uint32_t start;
@@ -69,6 +70,9 @@ absl::StatusOr<std::vector<Fate>> Simulate(const SightMap& map, const AnalysisPl
     std::erase_if(survivors, [&](const Survivor& survivor) {
       return std::cmp_less_equal(fates[survivor.start].survival, step);
     });
+    if (visit) {
+      for (const Survivor& survivor : survivors) visit(survivor.start, step, survivor.position);
+    }
     context.report_progress(static_cast<double>(step + 1) / steps);
   }
   SKULK_RETURN_IF_ERROR(context.CheckCancelled());
@@ -84,17 +88,10 @@ int64_t SimulationBytes(Strategy strategy, int64_t starts) {
 absl::StatusOr<Polyline> SimulatePath(const SightMap& map, const AnalysisPlan& plan,
                                       Strategy strategy, Point start, const TableSource& tables,
                                       const Context& context) {
-  Steps outlooks(map, plan, strategy, tables);
   Polyline path = {start};
-  std::optional<int> course;
-  for (int step = 1; step < plan.timeline.steps(); ++step) {
-    SKULK_ASSIGN_OR_RETURN(const Outlook outlook, outlooks.OutlookOn(step, context));
-    const Move move = Mover().Choose(
-        outlook, strategy, {path.back(), plan.body.radius, plan.reach, course}, plan.centering);
-    if (!move.is_safe) break;
-    path.push_back(move.to);
-    course = move.course;
-  }
+  const auto extend = [&](size_t /*start*/, int /*step*/, Point place) { path.push_back(place); };
+  SKULK_RETURN_IF_ERROR(
+      Simulate(map, plan, strategy, {&start, 1}, tables, context, extend).status());
   return path;
 }
 

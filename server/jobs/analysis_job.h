@@ -62,12 +62,12 @@ class StoredAnalysis {
   using SurvivalVisitor =
       absl::FunctionRef<absl::Status(int64_t first_index, std::span<const uint32_t> survival)>;
   absl::Status ReadSurvival(v1::Strategy strategy, SurvivalVisitor visit) const;
+  absl::StatusOr<std::vector<uint32_t>> SurvivalPart(v1::Strategy strategy, int64_t part) const;
   absl::StatusOr<uint32_t> SurvivalAt(v1::Strategy strategy, int64_t index) const;
 
  private:
   StoredAnalysis(Store& store, JobRecord job, v1::AnalysisResult summary)
       : store_(&store), job_(std::move(job)), summary_(std::move(summary)) {}
-  absl::StatusOr<std::vector<uint32_t>> SurvivalPart(v1::Strategy strategy, int64_t part) const;
 
   Store* store_;
   JobRecord job_;

@@ -22,15 +22,12 @@ CellMap MapOfCut(const AnalysisPlan& plan, std::span<const CrowdPath> cut) {
   return times;
 }
 
-absl::Status ReadSurvivalAsMap(const StoredAnalysis& analysis, v1::Strategy strategy,
-                               MapVisitor visit) {
-  return analysis.ReadSurvival(strategy, [&](int64_t first, std::span<const uint32_t> survival) {
-    CellMap values(survival.size());
-    std::ranges::transform(survival, values.begin(), [](uint32_t steps) {
-      return steps == 0 ? kNoValue : static_cast<float>(steps);
-    });
-    return visit(first, values);
+CellMap MapOf(std::span<const uint32_t> survival) {
+  CellMap values(survival.size());
+  std::ranges::transform(survival, values.begin(), [](uint32_t steps) {
+    return steps == 0 ? kNoValue : static_cast<float>(steps);
   });
+  return values;
 }
 
 absl::Status CheckHas(const v1::AnalysisResult& summary, v1::MapKind map) {
@@ -69,18 +66,23 @@ void PackMaps(const AnalysisPlan& plan, const AnalysisResult& result, const Find
   }
 }
 
-absl::Status ReadMap(const StoredAnalysis& analysis, v1::MapKind map, v1::Strategy strategy,
-                     MapVisitor visit) {
+absl::StatusOr<CellMap> ReadMapPart(const StoredAnalysis& analysis, v1::MapKind map,
+                                    v1::Strategy strategy, int64_t part) {
   SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, analysis.OutcomeOf(strategy));
   if (map == v1::MAP_KIND_UNSPECIFIED || map == v1::MAP_KIND_SURVIVAL) {
-    return ReadSurvivalAsMap(analysis, outcome->strategy(), visit);
+    SKULK_ASSIGN_OR_RETURN(const auto survival, analysis.SurvivalPart(outcome->strategy(), part));
+    return MapOf(survival);
   }
   SKULK_RETURN_IF_ERROR(CheckHas(analysis.summary(), map));
-  const std::string artifact = ArtifactOf(map, outcome->strategy());
+  return UnpackPlane<float>(analysis.store().GetArtifact(
+      analysis.job().id, ArtifactOf(map, outcome->strategy()), static_cast<int>(part)));
+}
+
+absl::Status ReadMap(const StoredAnalysis& analysis, v1::MapKind map, v1::Strategy strategy,
+                     MapVisitor visit) {
   const int64_t size = FromProto(analysis.summary().grid()).Size();
-  for (int part = 0; part * kPlacesPerPart < size; ++part) {
-    SKULK_ASSIGN_OR_RETURN(const CellMap values, UnpackPlane<float>(analysis.store().GetArtifact(
-                                                     analysis.job().id, artifact, part)));
+  for (int64_t part = 0; part * kPlacesPerPart < size; ++part) {
+    SKULK_ASSIGN_OR_RETURN(const CellMap values, ReadMapPart(analysis, map, strategy, part));
     SKULK_RETURN_IF_ERROR(visit(part * kPlacesPerPart, values));
   }
   return absl::OkStatus();

@@ -20,5 +20,8 @@ using MapVisitor =
     absl::FunctionRef<absl::Status(int64_t first_index, std::span<const float> values)>;
 absl::Status ReadMap(const StoredAnalysis& analysis, v1::MapKind map, v1::Strategy strategy,
                      MapVisitor visit);
+// One of those runs, each of which but the last has kPlacesPerPart places.
+absl::StatusOr<CellMap> ReadMapPart(const StoredAnalysis& analysis, v1::MapKind map,
+                                    v1::Strategy strategy, int64_t part);
 
 }  // namespace skulk

@@ -1,4 +1,4 @@
-// Reading several maps side by side, with only a band of each in memory.
+// Reading several maps side by side, with only a part of each in memory.
 #pragma once
 
 #include <span>
@@ -16,24 +16,24 @@ class MapCursor {
       : analysis_(&analysis), map_(map), strategy_(strategy) {}
 
   // An upper estimate of what one holds.
-  static int64_t Bytes(const StoredAnalysis& analysis);
+  static int64_t Bytes();
 
   // Of a place in the analysis's grid.
   absl::StatusOr<float> At(int64_t index, const Context& context) {
-    if (index < first_index_ || index >= first_index_ + std::ssize(band_)) {
-      SKULK_RETURN_IF_ERROR(LoadBandFrom(index, context));
+    if (index < first_index_ || index >= first_index_ + std::ssize(part_)) {
+      SKULK_RETURN_IF_ERROR(LoadPartWith(index, context));
     }
-    return band_[index - first_index_];
+    return part_[index - first_index_];
   }
 
  private:
-  absl::Status LoadBandFrom(int64_t index, const Context& context);
+  absl::Status LoadPartWith(int64_t index, const Context& context);
 
   const StoredAnalysis* analysis_;
   v1::MapKind map_;
   v1::Strategy strategy_;
   int64_t first_index_ = 0;
-  CellMap band_;
+  CellMap part_;
 };
 
 }  // namespace skulk

@@ -5,10 +5,11 @@ import random
 
 import pytest
 from harness import ROOM, line, rectangle, refused, spec
+from results import EVERY_QUESTION, SHELTER, analyse, findings_of, joined, reports
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import report_pb2 as report
 from skulk.v1.common_pb2 import Point, Polyline, Region
-from test_pictures import EVERY_QUESTION, FLOOR, SHELTER, Map, analyse, findings_of, joined, reports
+from test_pictures import FLOOR, Map
 
 ADDED, REMOVED, CHANGED = (
     report.EDIT_KIND_ADDED,

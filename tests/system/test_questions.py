@@ -4,6 +4,7 @@ import math
 
 import pytest
 from harness import ENDLESS, EXAMPLES, line, point, refused, skulk, skulk_json, spec, wait_for
+from results import findings_of
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import findings_pb2
 
@@ -11,12 +12,7 @@ WAREHOUSE = [EXAMPLES / "warehouse.json", "--step", 0.6, "--cell", 0.2, "--fov",
 SNEAK = {"kind": "PATH_KIND_EARLIEST_ARRIVAL", "from": point(9, 9), "to": point(1, 1)}
 
 
-def findings_of(daemon, job):
-    replies = daemon.analyses.ReadFindings(analysis.ReadFindingsRequest(id=job.id))
-    return findings_pb2.Findings.FromString(b"".join(reply.chunk.data for reply in replies))
-
-
-def map_of(daemon, job, kind, **fields):
+def plane_of(daemon, job, kind, **fields):
     request = analysis.ReadMapRequest(id=job.id, map=f"MAP_KIND_{kind}", **fields)
     return [value for reply in daemon.analyses.ReadMap(request) for value in reply.values]
 
@@ -36,21 +32,21 @@ def test_maps_and_findings_agree_with_survival(daemon):
     optimal = daemon.survival(job)
     still = daemon.survival(job, strategy="STRATEGY_STAND_STILL")
 
-    assert [v == 1 for v in map_of(daemon, job, "NEVER_SEEN")] == [
+    assert [v == 1 for v in plane_of(daemon, job, "NEVER_SEEN")] == [
         s == summary.steps for s in still
     ]
-    speeds = map_of(daemon, job, "LEAST_SPEED")
+    speeds = plane_of(daemon, job, "LEAST_SPEED")
     assert [math.isfinite(v) for v in speeds] == [s == summary.steps for s in optimal]
     assert found.least_speeds.levels[-1].survivors == summary.outcomes[1].final_survivors > 0
-    walks = map_of(daemon, job, "WALKING")
+    walks = plane_of(daemon, job, "WALKING")
     assert [v > 0 for v in walks] == [a > b for a, b in zip(optimal, still, strict=True)]
     assert found.spots.area == pytest.approx(summary.starts / 16)
-    assert map_of(daemon, job, "SPOTS").count(1) == found.spots.spots[0].patch.area * 16
-    assert sum(v <= 5 for v in map_of(daemon, job, "AMBUSHES")) == found.ambushes.area * 16 > 0
-    shares = [v for v in map_of(daemon, job, "SURVIVED_SHARE") if not math.isnan(v)]
+    assert plane_of(daemon, job, "SPOTS").count(1) == found.spots.spots[0].patch.area * 16
+    assert sum(v <= 5 for v in plane_of(daemon, job, "AMBUSHES")) == found.ambushes.area * 16 > 0
+    shares = [v for v in plane_of(daemon, job, "SURVIVED_SHARE") if not math.isnan(v)]
     assert found.uncertainty.outcomes[1].mean_share == pytest.approx(sum(shares) / len(shares))
     with refused("INVALID_ARGUMENT", "map: the analysis was not asked"):
-        map_of(daemon, job, "BOTTLENECKS")
+        plane_of(daemon, job, "BOTTLENECKS")
 
 
 def test_a_path_waits_for_its_moment(daemon):

@@ -5,9 +5,10 @@ import io
 
 import pytest
 from harness import ROOM, line, rectangle, refused, spec
+from results import EVERY_QUESTION, SHELTER, analyse, findings_of, map_of, reports
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import report_pb2
-from test_pictures import EVERY_QUESTION, SHELTER, analyse, findings_of, heat_map, map_of, reports
+from test_pictures import heat_map
 
 
 def stream(daemon, job):

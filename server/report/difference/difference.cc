@@ -143,8 +143,7 @@ absl::StatusOr<Difference> FindDifference(
 }
 
 int64_t DifferenceBytes(const SubjectPair& pair) {
-  return LevelEditBytes(LevelOf(pair.before), LevelOf(pair.after)) +
-         MapCursor::Bytes(pair.before.stored) + MapCursor::Bytes(pair.after.stored) +
+  return LevelEditBytes(LevelOf(pair.before), LevelOf(pair.after)) + 2 * MapCursor::Bytes() +
          PlaceFinder::Bytes(pair.grid) + int64_t{sizeof(float)} * pair.grid.width;
 }
 

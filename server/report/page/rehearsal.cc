@@ -3,8 +3,6 @@
 #include "core/analysis/playbook.h"
 #include "core/analysis/simulation.h"
 #include "core/base/status.h"
-#include "core/hiding/lookout.h"
-#include "core/hiding/mover.h"
 
 namespace skulk::page {
 namespace {
@@ -39,35 +37,11 @@ absl::Status PlayOptimal(const SightMap& map, const AnalysisPlan& plan,
 absl::Status PlayReactive(const SightMap& map, const AnalysisPlan& plan, Strategy strategy,
                           std::span<const Cell> starts, const TableSource& tables, Troupe& troupe,
                           const Context& context) {
-  struct Survivor {
-    size_t hider;
-    Move move;
-  };
-  std::vector<Survivor> survivors;
-  survivors.reserve(starts.size());
-  for (size_t hider = 0; hider < starts.size(); ++hider) {
-    survivors.push_back({hider, {.to = plan.grid.Centre(starts[hider])}});
-  }
-  const Timeline& timeline = plan.timeline;
-  TableShelf shelf(tables);
-  Mover mover;
-  for (int step = 1; step < timeline.steps() && !survivors.empty(); ++step) {
-    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-    shelf.DropUnused(Lookout::kMostProspects);
-    const Lookout::Step next = {timeline.SceneAt(step - 1), timeline.SceneAt(step),
-                                timeline.ObserversAt(step), timeline.step_seconds()};
-    Lookout lookout(map, next, shelf);
-    SKULK_ASSIGN_OR_RETURN(
-        const Outlook outlook,
-        lookout.OutlookFor({strategy, plan.speed, plan.body.radius, plan.body.stance}));
-    for (auto& [hider, move] : survivors) {
-      move = mover.Choose(outlook, strategy, {move.to, plan.body.radius, plan.reach, move.course},
-                          plan.centering);
-      if (move.is_safe) troupe.Record(hider, step, move.to);
-    }
-    std::erase_if(survivors, [](const Survivor& survivor) { return !survivor.move.is_safe; });
-  }
-  return absl::OkStatus();
+  Polyline places(starts.size());
+  std::ranges::transform(starts, places.begin(), [&](Cell cell) { return plan.grid.Centre(cell); });
+  return Simulate(map, plan, strategy, places, tables, context,
+                  std::bind_front(&Troupe::Record, &troupe))
+      .status();
 }
 
 }  // namespace

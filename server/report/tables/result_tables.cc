@@ -73,7 +73,7 @@ CsvTable CellTable(const Subject& subject) {
   std::vector<MapCursor> maps;
   const auto add_column = [&](const std::string& name, v1::MapKind map, v1::Strategy strategy) {
     table.columns += "," + name;
-    table.bytes += MapCursor::Bytes(subject.stored);
+    table.bytes += MapCursor::Bytes();
     maps.emplace_back(subject.stored, map, strategy);
   };
   for (const int number : subject.result.maps()) {
