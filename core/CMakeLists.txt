@@ -62,7 +62,8 @@ skulk_library(questions
   SOURCES questions/ambushes.cc questions/comparison.cc questions/findings.cc
           questions/hidden_paths.cc questions/hiding_spots.cc questions/inquiry.cc
           questions/least_speed.cc questions/least_walk.cc questions/never_seen.cc
-          questions/patches.cc questions/path_search.cc questions/uncertainty.cc
+          questions/patches.cc questions/path_search.cc questions/recheck.cc
+          questions/uncertainty.cc
   PUBLIC skulk_analysis)
 
 skulk_library(match

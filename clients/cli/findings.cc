@@ -110,8 +110,26 @@ void PrintUncertainty(const v1::UncertainOutcomes& all) {
   PrintTable("<>>>", rows);
 }
 
+void PrintRecheck(const v1::Recheck& recheck) {
+  std::vector<Row> rows = {{"of", "sampled", "share"}};
+  for (const auto& [name, confirmed] :
+       {std::pair{"stand_still's survivors", recheck.still_survivors()},
+        {"stand_still's survival", recheck.still_survival()},
+        {"optimal's survivors", recheck.optimal_survivors()},
+        {"never-seen floor", recheck.never_seen()},
+        {"ambushes", recheck.ambushes()}}) {
+    if (confirmed.sampled() == 0) continue;
+    rows.push_back({name, std::to_string(confirmed.sampled()), Share(confirmed.low())});
+    if (confirmed.high() > confirmed.low()) rows.back()[2] += " to " + Share(confirmed.high());
+  }
+  Print("\nWhat stays hidden between the steps too\n");
+  PrintTable("<>>", rows);
+}
+
 std::string EndOf(const v1::HiddenPath& path) {
-  if (path.waypoints().empty()) return "is seen at the start, or does not fit there";
+  if (path.end() == v1::PATH_END_NO_ROOM)
+    return "has no start, for the hider fits on no cell there";
+  if (path.waypoints().empty()) return "is seen at the start";
   const std::string place = Describe(path.waypoints().rbegin()->position());
   switch (path.end()) {
     case v1::PATH_END_ARRIVES:
@@ -146,6 +164,7 @@ void PrintFindings(const v1::Findings& findings, const v1::AnalysisResult& resul
   if (findings.has_least_speeds()) PrintLeastSpeeds(findings.least_speeds(), result.starts());
   if (!findings.cases().empty()) PrintCases(findings.cases());
   if (findings.has_uncertainty()) PrintUncertainty(findings.uncertainty());
+  if (findings.has_recheck()) PrintRecheck(findings.recheck());
 }
 
 }  // namespace skulk::cli

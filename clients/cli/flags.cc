@@ -102,7 +102,9 @@ void AddQuestionFlags(CLI::App& app, QuestionOptions& asked) {
          app.add_option("--deadline", asked.deadline, "For that, in seconds [the scenario's end]")
              ->needs("--sneak"),
          app.add_flag("--strict", asked.strict,
-                      "--sneak and --longest-from must stay hidden between steps too")});
+                      "--sneak and --longest-from must stay hidden between steps too"),
+         app.add_flag("--recheck", asked.recheck,
+                      "Sample how much else stays hidden between steps")});
 }
 
 }  // namespace

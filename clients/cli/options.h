@@ -58,6 +58,7 @@ struct QuestionOptions {
   std::vector<AskedPath> paths;
   std::optional<double> deadline;
   bool strict = false;
+  bool recheck = false;
   bool least_speed = false;
   std::vector<std::string> compared_routes;
   std::vector<std::string> alternative_routes;

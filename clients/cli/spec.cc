@@ -141,6 +141,7 @@ absl::Status AddQuestions(const QuestionOptions& asked, const v1::LevelDetails& 
   if (asked.ambush) questions.mutable_ambushes()->set_distance(*asked.ambush);
   if (asked.on_foot) questions.mutable_ambushes()->set_on_foot(true);
   if (asked.least_speed) questions.mutable_least_speed();
+  if (asked.recheck) questions.mutable_recheck()->set_of_optimal(true);
   // Before any of a project's, so that an error's number leads back to its flag.
   const Repeated<v1::PathQuestion> pinned = std::exchange(*questions.mutable_paths(), {});
   for (const AskedPath& path : asked.paths) {

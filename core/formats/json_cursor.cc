@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/base/status.h"
@@ -62,7 +63,12 @@ double JsonCursor::Number() const {
 }
 
 uint64_t JsonCursor::Count(uint64_t most) const {
-  const bool fits = json().is_number_unsigned() && json().get<uint64_t>() <= most;
+  // Some programs write 3 as 3.0.
+  constexpr double kLargestExact = 1e15;
+  const double number = json().is_number_float() ? json().get<double>() : -1;
+  const bool is_whole = json().is_number_unsigned() ||
+                        (number >= 0 && number <= kLargestExact && number == std::floor(number));
+  const bool fits = is_whole && json().get<uint64_t>() <= most;
   return Is(fits, fmt::format("a whole number from 0 to {}", most)) ? json().get<uint64_t>() : 0;
 }
 

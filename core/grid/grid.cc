@@ -7,7 +7,8 @@
 namespace skulk {
 
 absl::StatusOr<Grid> Grid::Covering(const Box& bounds, double cell_size, Point shift) {
-  if (!(shift.x >= 0 && shift.x < 1 && shift.y >= 0 && shift.y < 1)) {
+  const auto is_share = [](double value) { return value >= 0 && value < 1; };
+  if (!is_share(shift.x) || !is_share(shift.y)) {
     return InvalidArgument("grid_shift: got {}; give shares of a cell, from 0 to less than 1",
                            ToString(shift));
   }

@@ -116,11 +116,13 @@ absl::StatusOr<Ambushes> FindAmbushes(const AmbushQuestion& question, Board& nei
   SKULK_ASSIGN_OR_RETURN(const std::vector<Approach> approaches,
                          FindApproaches(question, neighbours, still, context));
   const auto distance_of = [&](Cell cell) { return approaches[grid.IndexOf(cell)].distance; };
-  Ambushes found = {.distances = CellMap(grid.Size(), kNoValue)};
+  Ambushes found = {.distances = CellMap(grid.Size(), kNoValue),
+                    .waits = std::vector<uint32_t>(grid.Size())};
   CellSet cells(grid);
   neighbours.cells().ForEach([&](Cell cell) {
     if (distance_of(cell) == kInfinity) return;
     cells.Add(cell);
+    found.waits[grid.IndexOf(cell)] = std::max(approaches[grid.IndexOf(cell)].step, 1);
     found.distances[grid.IndexOf(cell)] = static_cast<float>(distance_of(cell));
   });
 

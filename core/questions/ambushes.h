@@ -27,6 +27,8 @@ struct Ambush {
 struct Ambushes {
   Ranking<Ambush> ranking;  // The largest first.
   CellMap distances;
+  // For how many steps each cell waits unseen until that approach; zero where it has none.
+  std::vector<uint32_t> waits;
 };
 
 absl::Status Validate(const AmbushQuestion& question);

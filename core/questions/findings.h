@@ -13,6 +13,7 @@ struct Findings {
   std::optional<LeastSpeeds> least_speeds;
   std::vector<ComparedCase> cases;
   std::optional<UncertainOutcomes> uncertainty;
+  std::optional<Recheck> recheck;
 };
 
 absl::StatusOr<Findings> Answer(const SightMap& map, const AnalysisPlan& plan,

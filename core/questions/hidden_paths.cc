@@ -68,7 +68,8 @@ class Pathfinding {
         NearestCell(planned.from, open, timeline_.SceneAt(0), board_.body().radius);
     Canvas canvas(grid_);
     open.Remove(board_.ExposedAt(0, canvas, context));
-    if (!start || !open.Contains(*start)) return HiddenPath();
+    if (!start) return HiddenPath{PathEnd::kNoRoom};
+    if (!open.Contains(*start)) return HiddenPath{PathEnd::kSeenAtStart};
 
     HiddenPath path;
     if (planned.question.kind == PathKind::kLeastWalking) {
@@ -102,7 +103,8 @@ class Pathfinding {
     const StepGraph& graph = *graph_;
     SKULK_ASSIGN_OR_RETURN(std::vector<PlaceSet> reachable,
                            graph.FindReachable(graph.PlaceOf(start), context));
-    PathSearch search(graph, std::move(reachable), is_strict ? &glimpses_ : nullptr,
+    PathSearch search(graph, std::move(reachable), PathSearch::Time::kForwards,
+                      is_strict ? &glimpses_ : nullptr,
                       is_strict ? planned.question.work_budget : INT64_MAX, context);
     HiddenPath path;
     const std::vector<Place> way = planned.question.kind == PathKind::kLongestLived

@@ -27,10 +27,10 @@ struct PlannedPath {
   std::shared_ptr<const Level> to_region;
 };
 
-enum class PathEnd { kNoStart, kLasts, kFound, kArrives, kFallsShort };
+enum class PathEnd { kNoRoom, kSeenAtStart, kLasts, kFound, kArrives, kFallsShort };
 
 struct HiddenPath {
-  PathEnd end = PathEnd::kNoStart;
+  PathEnd end = PathEnd::kNoRoom;
   Polyline places;  // One for each step.
   std::optional<double> seconds_to_spare;
   std::optional<double> distance_left;

@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "core/questions/least_walk.h"
+#include "core/questions/path_search.h"
 
 namespace skulk {
 namespace {
@@ -58,7 +59,7 @@ Cost CostOf(const Inquiry& inquiry, const AnalysisPlan& plan) {
     const double share = std::min(across * across / static_cast<double>(plan.grid.Size()), 1.0);
     const size_t visits =
         plan.timeline.itineraries().size() * (inquiry.ambushes->on_foot ? kNeighbours : 1);
-    cost.Add(share * cost.PassOf(visits), patches + AmbushBytes(plan.grid), 1);
+    cost.Add(share * cost.PassOf(visits), patches + AmbushBytes(plan.grid), 2);
   }
   // A graph that one path needed is kept for the others.
   std::array<int64_t, 2> path_bytes = {};
@@ -68,6 +69,16 @@ Cost CostOf(const Inquiry& inquiry, const AnalysisPlan& plan) {
     const double search = path.question.strict ? static_cast<double>(path.question.work_budget) : 0;
     cost.Add(cost.PassOf(plan.offsets.size()) + search, path_bytes[0] + path_bytes[1], 0,
              steps * int64_t{10 * sizeof(Point)});
+  }
+  if (const auto& recheck = inquiry.recheck) {
+    constexpr int kShares = 4;
+    const auto checks = static_cast<double>(kShares * recheck->samples * steps *
+                                            std::ssize(plan.timeline.itineraries()));
+    cost.Add(checks * PathSearch::kCostOfCheck, patches + Glimpses::kMostBytes, 0);
+    if (recheck->of_optimal) {
+      cost.Add(cost.PassOf(1) + static_cast<double>(recheck->work_budget),
+               HiddenPathBytes(plan, {}), 0);
+    }
   }
   if (const auto& fastest = inquiry.fastest) {
     cost.Add(cost.PassOf(fastest->offsets.size()), LeastSpeedBytes(*fastest), 1,
@@ -113,7 +124,7 @@ absl::Status PlanPaths(std::span<const PathQuestion> questions, const AnalysisPl
 int64_t Inquiry::StageCount() const {
   int64_t stages = (spots ? 1 : 0) + (never_seen ? 1 : 0) + (ambushes ? 1 : 0) + (fastest ? 1 : 0);
   for (const CaseGroup& group : cases) stages += StagesOf(group.plans);
-  return stages + std::ssize(paths) + StagesOf(runs);
+  return stages + (recheck ? 1 : 0) + std::ssize(paths) + StagesOf(runs);
 }
 
 absl::StatusOr<Inquiry> PlanInquiry(const Questions& questions, const Scenario& scenario,
@@ -139,6 +150,11 @@ absl::StatusOr<Inquiry> PlanInquiry(const Questions& questions, const Scenario& 
     auto runs = PlanRuns(*questions.uncertainty, scenario, plan, context);
     SKULK_RETURN_IF_ERROR(Within("questions.uncertainty.", runs.status()));
     inquiry.runs = *std::move(runs);
+  }
+  if (questions.recheck) {
+    SKULK_RETURN_IF_ERROR(Within("questions.recheck.", Validate(*questions.recheck)));
+    if (questions.recheck->of_optimal) SKULK_RETURN_IF_ERROR(CheckShortReach(plan, "paths"));
+    inquiry.recheck = questions.recheck;
   }
   const Cost cost = CostOf(inquiry, plan);
   SKULK_RETURN_IF_ERROR(cost.Check(budgets));

@@ -6,6 +6,7 @@
 #include "core/questions/hiding_spots.h"
 #include "core/questions/least_speed.h"
 #include "core/questions/never_seen.h"
+#include "core/questions/recheck.h"
 #include "core/questions/uncertainty.h"
 
 namespace skulk {
@@ -18,6 +19,7 @@ struct Questions {
   std::optional<double> max_speed;  // Asks for the least speeds, up to this.
   std::optional<Comparison> comparison;
   std::optional<Uncertainty> uncertainty;
+  std::optional<RecheckQuestion> recheck;
 };
 
 // It must not outlive the level.
@@ -29,6 +31,7 @@ struct Inquiry {
   std::optional<AnalysisPlan> fastest;  // For the least speeds.
   std::vector<CaseGroup> cases;
   std::vector<AnalysisPlan> runs;
+  std::optional<RecheckQuestion> recheck;
   int64_t bytes = 0;  // An upper estimate, with the analysis's own.
 
   // For progress, with one sweep as one stage.

@@ -2,10 +2,11 @@
 
 namespace skulk {
 
-PathSearch::PathSearch(const StepGraph& graph, std::vector<PlaceSet> reachable, Glimpses* glimpses,
-                       int64_t work_budget, const Context& context)
+PathSearch::PathSearch(const StepGraph& graph, std::vector<PlaceSet> reachable, Time time,
+                       Glimpses* glimpses, int64_t work_budget, const Context& context)
     : graph_(graph),
       reachable_(std::move(reachable)),
+      time_(time),
       glimpses_(glimpses),
       effort_(work_budget),
       context_(context) {}
@@ -23,7 +24,7 @@ bool PathSearch::GaveUp() const {
 void PathSearch::Open(int step, Place place) {
   const size_t first = options_.size();
   frames_.push_back({place, first});
-  graph_.ForEachMove(place, step - 1, reachable_[step - 1],
+  graph_.ForEachMove(place, MoveBefore(step), reachable_[step - 1],
                      [&](Place from) { options_.push_back(from); });
   effort_.Spend(static_cast<int64_t>(options_.size() - first) + 1);
   const Cell cell = graph_.CellOf(place);
@@ -36,8 +37,9 @@ bool PathSearch::IsHidden(int step, Place from, Place to) {
   if (glimpses_ == nullptr) return true;
   effort_.Spend(kCostOfCheck);
   const Grid& grid = graph_.grid();
-  return !glimpses_->FirstDuring(
-      step, {grid.Centre(graph_.CellOf(from)), grid.Centre(graph_.CellOf(to))});
+  const Segment move = {grid.Centre(graph_.CellOf(from)), grid.Centre(graph_.CellOf(to))};
+  return !glimpses_->FirstDuring(MoveBefore(step + 1),
+                                 time_ == Time::kForwards ? move : move.Reversed());
 }
 
 std::vector<Place> PathSearch::WayTo(int step, Place place) {

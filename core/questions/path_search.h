@@ -17,8 +17,11 @@ class PathSearch {
  public:
   static constexpr int64_t kCostOfCheck = 200;
 
+  // Backwards, the steps are counted from the last, and any of its cells will do as the start.
+  enum class Time { kForwards, kBackwards };
+
   // With no glimpses, only the steps are judged. `reachable` is the graph's, from the start.
-  PathSearch(const StepGraph& graph, std::vector<PlaceSet> reachable, Glimpses* glimpses,
+  PathSearch(const StepGraph& graph, std::vector<PlaceSet> reachable, Time time, Glimpses* glimpses,
              int64_t work_budget, const Context& context);
   static int64_t BytesFor(int steps, std::span<const Cell> offsets);
 
@@ -43,11 +46,16 @@ class PathSearch {
   bool IsReached(int step, Place place) const {
     return step == 0 || came_from_.contains(KeyOf(step, place));
   }
+  // The graph's step that the move to this one leaves.
+  int MoveBefore(int step) const {
+    return time_ == Time::kForwards ? step - 1 : graph_.steps() - 1 - step;
+  }
   void Open(int step, Place place);
   bool IsHidden(int step, Place from, Place to);
 
   const StepGraph& graph_;
   std::vector<PlaceSet> reachable_;
+  Time time_;
   Glimpses* glimpses_;
   Effort effort_;
   const Context& context_;

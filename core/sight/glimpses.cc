@@ -76,7 +76,8 @@ class Encounter {
   std::optional<double> FirstFreeLine(double first, double last) {
     // For an eye that is inside a wall, or faces into the one that it stands on.
     constexpr double kBlindStretch = 1.0 / 64;
-    for (double time = first + kInstant; time < last; time += kInstant) {
+    double time = first + kInstant;
+    while (time < last) {
       const Point given = At(eye_, time);
       const Point eye = PlaceObserver(viewer_.scene(), given).value_or(given);
       const auto [is_free, wall] = viewer_.Trace(eye, At(hider_, time));
@@ -91,7 +92,7 @@ class Encounter {
       const auto still_to_come = [&](double change) {
         return change < time - kInstant / 2 ? 1 : change;
       };
-      time = std::max(time, still_to_come(std::ranges::min(changes, {}, still_to_come)));
+      time = std::max(time, still_to_come(std::ranges::min(changes, {}, still_to_come))) + kInstant;
     }
     return std::nullopt;
   }
@@ -103,14 +104,13 @@ class Encounter {
   Segment line_;  // From the eye to the hider.
 };
 
-// As strides of at most a degree each, whose cones hold all that it sweeps.
-void AddWithoutTurn(const Stride& stride, std::vector<Stride>& strides) {
-  const double turn =
-      stride.first.SeesAllRound() ? 0 : std::abs(stride.last.heading - stride.first.heading);
+// As strides of at most a degree each, whose cones hold all that it sweeps between two shares.
+void AddWithoutTurn(const Stride& stride, double first, double last, std::vector<Stride>& strides) {
+  const double turn = stride.first.SeesAllRound()
+                          ? 0
+                          : std::abs(stride.At(last).heading - stride.At(first).heading);
   const int parts = std::max(static_cast<int>(std::ceil(turn)), 1);
-  const auto share_after = [&](double part) {
-    return std::lerp(stride.first_share, stride.last_share, part / parts);
-  };
+  const auto share_after = [&](double part) { return std::lerp(first, last, part / parts); };
   for (int part = 0; part < parts; ++part) {
     Stride& added = strides.emplace_back(Stride{share_after(part), share_after(part + 1)});
     added.first = stride.At(added.first_share);
@@ -120,52 +120,79 @@ void AddWithoutTurn(const Stride& stride, std::vector<Stride>& strides) {
   }
 }
 
+// With a cone that holds all that a turn on the spot sweeps. A half turn is to the left.
+std::optional<Observer> Sweeping(Observer before, double heading) {
+  const double turn = -std::remainder(before.heading - heading, 360);
+  if (before.SeesAllRound() || std::abs(turn) < 1e-6) return std::nullopt;
+  before.heading += std::abs(turn) > 180 - 1e-6 ? 90 : turn / 2;
+  before.cone.field_of_view += std::abs(turn);
+  return before;
+}
+
 }  // namespace
 
-const Glimpses::Interval& Glimpses::IntervalAfter(int step, Viewer& viewer) {
-  if (const auto known = intervals_.find(step); known != intervals_.end()) return known->second;
-  if (bytes_ > kMostBytes / 2) {
-    intervals_.clear();
-    bytes_ = 0;
-  }
+Viewer& Glimpses::ViewerOf(const Scene& scene) {
+  if (scene_.switches_on() != scene.switches_on()) scene_ = scene;
+  return viewer_;
+}
 
-  Interval& interval = intervals_[step];
-  std::vector<Exposure::Outlines> outlines(radius_ > 0 ? kRimParts - 1 : 0);
+void Glimpses::Fill(Phase& phase, int step, double first_share, double last_share) {
+  const auto add_moment = [&](double share, std::optional<Observer> observer) {
+    if (!observer || share < first_share || share > last_share) return;
+    observer->position =
+        PlaceObserver(phase.scene, observer->position).value_or(observer->position);
+    const auto outline = std::make_shared<Exposure::Outline>(ViewerOf(phase.scene), *observer);
+    bytes_ += (std::ssize(outline->edges) + 2) * int64_t{sizeof(Sector) + sizeof(BoundaryPiece)};
+    phase.moments.emplace_back(share, Exposure({outline}));
+  };
   for (const Itinerary& itinerary : timeline_.itineraries()) {
+    Observer latest = itinerary.At(step);
     for (const Stride& stride : itinerary.StridesAfter(step)) {
-      AddWithoutTurn(stride, interval.strides);
-      for (size_t i = 0; i < outlines.size(); ++i) {
-        const double share = static_cast<double>(i + 1) / kRimParts;
-        if (share <= stride.first_share || share > stride.last_share) continue;
-        Observer observer = stride.At(share);
-        observer.position =
-            PlaceObserver(viewer.scene(), observer.position).value_or(observer.position);
-        const auto& outline =
-            *outlines[i].emplace_back(std::make_shared<Exposure::Outline>(viewer, observer));
-        bytes_ += std::ssize(outline.edges) * int64_t{sizeof(Sector) + sizeof(BoundaryPiece)};
+      add_moment(stride.first_share, Sweeping(latest, stride.first.heading));
+      latest = stride.last;
+      const double first = std::max(stride.first_share, first_share);
+      const double last = std::min(stride.last_share, last_share);
+      if (first < last) AddWithoutTurn(stride, first, last, phase.strides);
+      for (int part = 1; part < kRimParts && radius_ > 0; ++part) {
+        const double share = static_cast<double>(part) / kRimParts;
+        if (share > first && share <= last) add_moment(share, stride.At(share));
       }
     }
+    add_moment(1, Sweeping(latest, itinerary.At(step + 1).heading));
   }
-  interval.exposures = std::vector<Exposure>(outlines.begin(), outlines.end());
-  bytes_ += (std::ssize(interval.strides) + 1) * int64_t{sizeof(Stride)};
-  return interval;
+  bytes_ += (std::ssize(phase.strides) + 1) * int64_t{sizeof(Stride)} +
+            std::ssize(phase.scene.level().layout().piles);
+}
+
+const std::vector<Glimpses::Phase>& Glimpses::PhasesAfter(int step) {
+  if (const auto known = phases_.find(step); known != phases_.end()) return known->second;
+  if (bytes_ > kMostBytes / 2) {
+    phases_.clear();
+    bytes_ = 0;
+  }
+  std::vector<Phase>& phases = phases_[step] = {{timeline_.SceneAt(step)}};
+  double first_share = 0;
+  for (auto& [share, scene] : timeline_.ScenesWithin(step)) {
+    Fill(phases.back(), step, std::exchange(first_share, share), share);
+    phases.push_back({std::move(scene)});
+  }
+  Fill(phases.back(), step, first_share, 1);
+  return phases;
 }
 
 std::optional<double> Glimpses::FirstDuring(int step, const Segment& move) {
-  const Scene& scene = timeline_.SceneAt(step);
-  Viewer& viewer =
-      viewer_ && &viewer_->scene() == &scene ? *viewer_ : viewer_.emplace(map_, scene, stance_);
-  const Interval& interval = IntervalAfter(step, viewer);
   double first = kInfinity;
-  for (size_t i = 0; i < interval.exposures.size() && first == kInfinity; ++i) {
-    const double share = static_cast<double>(i + 1) / kRimParts;
-    if (!interval.exposures[i].Hides(At(move, share), radius_)) first = share;
-  }
-  for (const Stride& stride : interval.strides) {
-    if (stride.first_share >= first) continue;
-    const Segment part = {At(move, stride.first_share), At(move, stride.last_share)};
-    if (const std::optional<double> time = Encounter(viewer, stride, part).FirstSight()) {
-      first = std::min(first, std::lerp(stride.first_share, stride.last_share, *time));
+  for (const auto& [scene, strides, moments] : PhasesAfter(step)) {
+    for (const auto& [share, exposure] : moments) {
+      if (share < first && !exposure.Hides(At(move, share), radius_)) first = share;
+    }
+    for (const Stride& stride : strides) {
+      if (stride.first_share >= first) continue;
+      const Segment part = {At(move, stride.first_share), At(move, stride.last_share)};
+      if (const std::optional<double> time =
+              Encounter(ViewerOf(scene), stride, part).FirstSight()) {
+        first = std::min(first, std::lerp(stride.first_share, stride.last_share, *time));
+      }
     }
   }
   return first == kInfinity ? std::nullopt : std::optional(first);

@@ -97,14 +97,14 @@ absl::Status Timeline::PlanScenes(const Level& level, const Scenario& scenario, 
     SKULK_RETURN_IF_ERROR(Within(field, CheckNotNegative("time", event.time)));
     SKULK_RETURN_IF_ERROR(Within(field + "key: ", scene->IndexOf(event.key).status()));
   }
-  std::vector<SwitchEvent> events = scenario.events;
-  std::ranges::stable_sort(events, {}, &SwitchEvent::time);
+  events_ = scenario.events;
+  std::ranges::stable_sort(events_, {}, &SwitchEvent::time);
 
   std::map<std::vector<bool>, int> indices;
-  auto event = events.begin();
+  auto event = events_.begin();
   for (int step = 0, index = 0; step < steps; ++step) {
     SwitchStates changes;
-    for (; event != events.end() && StepsToCover(event->time, step_seconds_) <= step; ++event) {
+    for (; event != events_.end() && StepsToCover(event->time, step_seconds_) <= step; ++event) {
       changes[event->key] = event->on;
     }
     if (step == 0 || !changes.empty()) {
@@ -115,6 +115,22 @@ absl::Status Timeline::PlanScenes(const Level& level, const Scenario& scenario, 
     scene_at_step_.push_back(index);
   }
   return absl::OkStatus();
+}
+
+std::vector<std::pair<double, Scene>> Timeline::ScenesWithin(int step) const {
+  const auto step_of = [&](const SwitchEvent& event) {
+    return StepsToCover(event.time, step_seconds_);
+  };
+  std::vector<std::pair<double, Scene>> scenes;
+  for (const auto& [time, key, on] : std::ranges::equal_range(events_, step + 1.0, {}, step_of)) {
+    const double share = time / step_seconds_ - step;
+    if (share > 1 - 1e-9) break;
+    const Scene& before = scenes.empty() ? SceneAt(step) : scenes.back().second;
+    Scene scene = before.With({{key, on}}).value_or(before);
+    if (!scenes.empty() && scenes.back().first == share) scenes.pop_back();
+    scenes.emplace_back(share, std::move(scene));
+  }
+  return scenes;
 }
 
 double Timeline::TimeOf(int step) const { return TidyProduct(step, step_seconds_); }

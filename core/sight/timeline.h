@@ -50,6 +50,8 @@ class Timeline {
   const std::vector<Scene>& scenes() const { return scenes_; }
   int SceneIndexAt(int step) const { return scene_at_step_[step]; }
   const Scene& SceneAt(int step) const { return scenes_[SceneIndexAt(step)]; }
+  // Those that events make before the next step, each after its share of this one.
+  std::vector<std::pair<double, Scene>> ScenesWithin(int step) const;
 
   int64_t Bytes() const;
 
@@ -59,6 +61,7 @@ class Timeline {
   double step_seconds_ = 0;
   std::vector<Itinerary> itineraries_;
   std::vector<Observer> observers_;
+  std::vector<SwitchEvent> events_;  // In order.
   std::vector<Scene> scenes_;
   std::vector<int> scene_at_step_;
 };

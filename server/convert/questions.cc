@@ -146,6 +146,29 @@ void ToProto(const UncertainOutcomes& all, v1::UncertainOutcomes* out) {
   }
 }
 
+void ToProto(const Confirmed& confirmed, v1::Confirmed* out) {
+  out->set_sampled(confirmed.sampled);
+  out->set_low(confirmed.low);
+  out->set_high(confirmed.high);
+}
+
+void ToProto(const Recheck& recheck, v1::Recheck* out) {
+  ToProto(recheck.still_survivors, out->mutable_still_survivors());
+  ToProto(recheck.still_survival, out->mutable_still_survival());
+  if (recheck.optimal_survivors)
+    ToProto(*recheck.optimal_survivors, out->mutable_optimal_survivors());
+  if (recheck.never_seen) ToProto(*recheck.never_seen, out->mutable_never_seen());
+  if (recheck.ambushes) ToProto(*recheck.ambushes, out->mutable_ambushes());
+}
+
+RecheckQuestion RecheckOf(const v1::RecheckQuestion& given) {
+  RecheckQuestion recheck = {.of_optimal = given.of_optimal()};
+  if (given.has_samples()) recheck.samples = given.samples();
+  if (given.has_work_budget())
+    recheck.work_budget = std::min<uint64_t>(given.work_budget(), INT64_MAX);
+  return recheck;
+}
+
 }  // namespace
 
 absl::StatusOr<Questions> QuestionsOf(const v1::AnalysisSpec& spec) {
@@ -187,6 +210,7 @@ absl::StatusOr<Questions> QuestionsOf(const v1::AnalysisSpec& spec) {
                              uncertainty.speed_spread(), uncertainty.pause_spread(),
                              uncertainty.delay_spread()};
   }
+  if (given.has_recheck()) questions.recheck = RecheckOf(given.recheck());
   return questions;
 }
 
@@ -201,6 +225,7 @@ v1::Findings ToProto(const Findings& findings, const AnalysisPlan& plan, const I
   if (findings.least_speeds) ToProto(*findings.least_speeds, out.mutable_least_speeds());
   for (const ComparedCase& compared : findings.cases) ToProto(compared, out.add_cases());
   if (findings.uncertainty) ToProto(*findings.uncertainty, out.mutable_uncertainty());
+  if (findings.recheck) ToProto(*findings.recheck, out.mutable_recheck());
   return out;
 }
 

@@ -61,7 +61,7 @@ def project(tmp_path):
 
 def test_each_verdict_has_its_exit_code_and_its_junit_element(project, tmp_path):
     passing = {"measure": "never_seen_share", "at_least": 0.7, "at_most": "80%"}
-    failing = {"name": "=<b>&\x07", "measure": "never_seen_area", "at_most": 40}
+    failing = {"name": "=<b>&\x07\uffff", "measure": "never_seen_area", "at_most": 40}
     project.write(passing, VAULT)
     assert project.budgets(PASS)[0]["runs"][0]["low"] == 0.75
     project.write(passing, AS_IT_WAS)
@@ -131,6 +131,57 @@ def test_a_verdict_that_hangs_on_the_grid_is_undecided(project, middle, phrase):
         assert phrase in project.budgets(UNDECIDED)[0]["reason"]
 
 
+@pytest.mark.parametrize(
+    "measure",
+    [
+        {"measure": "never_seen_share"},
+        {"measure": "survivor_share", "strategy": "stand_still"},
+        {"measure": "mean_survival_seconds", "strategy": "stand_still"},
+        {"measure": "survivor_share"},
+        {"measure": "spot_area"},
+        {"measure": "ambush_area"},
+    ],
+)
+def test_no_measure_passes_on_a_searchlight_that_skips(project, measure):
+    """It turns twice between two steps, so that every grid sees it face one way."""
+    light = {
+        "route": [[4, 4]] * 121,
+        "headings": [0, 120, 240] * 40 + [0],
+        "point_seconds": 0.25 / 3,
+        "field_of_view": 20,
+    }
+    guards = [light, {"route": [[0, 1], [8, 1]], "speed": 0.8, "range": 0.01}]
+    settings = {"guards": guards, "ambushes": {"distance": 0.5}}
+    project.write(measure | {"at_least": 0}, **settings)
+    given = project.budgets(PASS)[0]["runs"][0]["low"]
+    project.write(measure | {"at_least": given / 2}, **settings)
+    assert "between the steps" in project.budgets(UNDECIDED)[0]["reason"]
+
+
+def test_a_gap_that_every_grid_misses_does_not_make_the_vault_safe(project):
+    project.set_level({"rect": [[2, 0], [3.5, 5.8]]}, {"rect": [[2, 6.24], [3.5, 8]]})
+    project.write(VAULT | {"is": False}, hider={"speed": 1.5, "radius": 0.21})
+    assert "slimmer" in project.budgets(UNDECIDED)[0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("budget", "changes", "text"),
+    [
+        (VAULT | {"is": False}, {"cell_size": 1}, "100% of its speed"),
+        (VAULT | {"is": False}, {"hider": {"speed": 1.5, "radius": 5}}, "has no start"),
+        (VAULT | {"is": False, "deadline": 9}, {"duration": 1}, "before the deadline"),
+        (
+            {"measure": "spot_area", "at_most": 1},
+            {"starts": {"region": {"rect": [[9, 9], [10, 10]]}}},
+            "none of the cells",
+        ),
+    ],
+)
+def test_what_was_never_tried_is_undecided(project, budget, changes, text):
+    project.write(budget, **changes)
+    assert text in project.budgets(UNDECIDED)[0]["reason"]
+
+
 def test_a_recheck_past_a_budget_or_a_goal_with_no_cell_is_undecided(project):
     project.write({"measure": "survivor_share", "at_least": 0})
     assert "--max-work" in project.budgets(UNDECIDED, "--max-work", 1e6)[0]["reason"]
@@ -149,6 +200,9 @@ def test_a_baseline_tells_a_changed_level_from_an_upgrade(project):
     engine = project.check(PASS)["engineVersion"]
     assert engine in skulk("--version").stdout
 
+    project.write(AS_IT_WAS, guards=[GUARD | {"field_of_view": 180}])
+    assert "with other settings of the scenario" in project.budgets(FAIL)[0]["reason"]
+    project.write(AS_IT_WAS)
     project.set_level({"line": [[4, 3.5], [4.5, 4]]})
     assert "the baseline is 75%" in project.budgets(FAIL)[0]["reason"]
     project.baseline.write_text(accepted.replace(engine, "older"))
@@ -173,7 +227,7 @@ def test_one_bad_level_stops_neither_the_others_nor_spoils_the_baseline(project,
     (tmp_path / "levels").mkdir()
     shutil.copy(tmp_path / "hall.json", tmp_path / "levels" / "annex.json")
     assert len(project.check(PASS, "--accept", "--only", "annex")["checks"]) == 1
-    assert project.check(PASS)["analysesRun"] == 3
+    assert project.check(PASS)["analysesRun"] == 4
     assert '"anex"' in project.check(ERROR, "--only", "anex")["error"]
 
 
@@ -212,6 +266,7 @@ def test_a_cache_moves_and_mends_itself(project, tmp_path):
         (VAULT, {"budgets": []}, "no budget to check"),
         (VAULT | {"to": "safe"}, {}, "budgets[0].to:"),
         (VAULT | {"at_most": 1}, {}, 'unknown key "at_most"'),
+        (AS_IT_WAS | {"at_most": None}, {}, "at_most: is null"),
         ({"mesure": "lasts"}, {}, 'unknown key "mesure"'),
         ({"measure": "never_seen"}, {}, "one of never_seen_share"),
         ({"measure": "spot_count"}, {}, "give a limit"),

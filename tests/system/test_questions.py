@@ -88,6 +88,7 @@ IN_THE_BOX = {"scenario": {"patrols": [{"route": line((5, 5))}]}}
         (ask(paths=[{"kind": 3, "from": point(9, 9)}]), "INVALID", "paths[0].to: give"),
         (ask(paths=[SNEAK | {"kind": 1}]), "INVALID", "only the earliest arrival has a goal"),
         (ask(paths=[SNEAK] * 65), "RESOURCE", "spec.questions.paths"),
+        (ask(recheck={"samples": 0}), "INVALID", "recheck.samples"),
         (ask(least_speed={"max_speed": 0}), "INVALID", "least_speed.max_speed"),
         (ask(comparison={"speeds": [1, -1]}), "INVALID", "comparison.speeds"),
         (ask(comparison={"speeds": [1] * 9, "radii": [0] * 8}), "RESOURCE", "72 cases"),
@@ -144,9 +145,10 @@ def test_each_guard_keeps_its_own_pace_and_cone(tmp_path):
 def test_the_command_prints_each_answer():
     asked = ["--spots", "--never-seen", "--ambush", 2, "--least-speed", "--variations", 2]
     paths = ["--sneak", "entrance:bay", "--least-walk-from", "1,1", "--longest-from", "9,3"]
-    text = skulk("analyze", *WAREHOUSE, *asked, *paths, "--strict").stdout
+    text = skulk("analyze", *WAREHOUSE, *asked, *paths, "--strict", "--recheck").stdout
     for phrase in ("Hiding spots:", "never seen:", "Ambushes:", "to spare", "seen at the start"):
         assert phrase in text
+    assert "optimal's survivors" in text
 
 
 @pytest.mark.parametrize(

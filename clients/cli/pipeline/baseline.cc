@@ -21,10 +21,13 @@ std::optional<double> ValueOf(const JsonCursor& given) {
 }
 
 Accepted AcceptedOf(const JsonCursor& given) {
-  given.AllowKeys({"engine_version", "level_id", "values"});
-  Accepted accepted = {given["engine_version"].Text(), given["level_id"].Text()};
+  given.AllowKeys({"engine_version", "level_id", "scenario_id", "values"});
+  Accepted accepted = {given["engine_version"].Text(), given["level_id"].Text(),
+                       given["scenario_id"].Text()};
+  std::vector<std::string_view> keys(GridRuns().size());
+  std::ranges::transform(GridRuns(), keys.begin(), &GridRun::key);
   for (const auto& [label, values] : given["values"].Entries()) {
-    values.AllowKeys({GridRuns()[0].key, GridRuns()[1].key, GridRuns()[2].key});
+    values.AllowKeys(keys);
     std::ranges::transform(
         GridRuns(), accepted.values[label].begin(),
         [&values = values](const GridRun& run) { return ValueOf(values[std::string(run.key)]); });
@@ -58,12 +61,14 @@ std::string WriteBaseline(const Baseline& baseline) {
   for (const auto& [level, scenarios] : baseline) {
     for (const auto& [scenario, accepted] : scenarios) {
       nlohmann::ordered_json& entry = root["accepted"][level][scenario];
-      entry = {{"engine_version", accepted.engine_version}, {"level_id", accepted.level_id}};
+      entry = {{"engine_version", accepted.engine_version},
+               {"level_id", accepted.level_id},
+               {"scenario_id", accepted.scenario_id}};
       for (const auto& [label, values] : accepted.values) {
         for (size_t i = 0; i < values.size(); ++i) {
-          const std::optional<double>& value = values[i];
-          entry["values"][label][std::string(GridRuns()[i].key)] =
-              value ? JsonOfValue(*value) : nullptr;
+          if (const std::optional<double> value = values[i]) {
+            entry["values"][label][std::string(GridRuns()[i].key)] = JsonOfValue(*value);
+          }
         }
       }
     }

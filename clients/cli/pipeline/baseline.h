@@ -5,7 +5,6 @@
 
 #include <map>
 #include <nlohmann/json_fwd.hpp>
-#include <optional>
 #include <string>
 
 #include "clients/cli/pipeline/grids.h"
@@ -15,7 +14,8 @@ namespace skulk::cli {
 struct Accepted {
   std::string engine_version;
   std::string level_id;
-  std::map<std::string, ByGrid<std::optional<double>>> values;  // By the quantity's label.
+  std::string scenario_id;                       // A hash of its guards, hider, grid and starts.
+  std::map<std::string, ByGrid<double>> values;  // By the quantity's label.
 };
 
 // By level, then scenario.

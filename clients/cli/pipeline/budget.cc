@@ -98,6 +98,7 @@ Quantity QuantityOf(const Measure& measure, const JsonCursor& given, v1::Analysi
     case Need::kArrival:
     case Need::kLongestLife:
       quantity.path = AddPath(PathOf(given, measure.need == Need::kArrival), spec);
+      quantity.deadline = questions.paths(quantity.path).deadline();
       quantity.label += " " + questions.paths(quantity.path).name();
       break;
     case Need::kAmbushes:
@@ -136,6 +137,9 @@ Budget ReadBudget(const JsonCursor& given, v1::AnalysisSpec& spec) {
   }
   const Measure& measure = MeasureOf(given["measure"]);
   given.AllowKeys(KeysOf(measure));
+  for (const auto& [key, value] : given.Entries()) {
+    if (!value && key != "name") given[key].Fail("is null; give a value, or leave the key out");
+  }
   Budget budget = {.quantity = QuantityOf(measure, given, spec)};
   const auto limit_of = [&](const JsonCursor& limit) -> std::optional<double> {
     if (!limit) return std::nullopt;
@@ -153,7 +157,8 @@ Budget ReadBudget(const JsonCursor& given, v1::AnalysisSpec& spec) {
   if (budget.at_least && budget.at_most && *budget.at_least > *budget.at_most) {
     given.Fail("at_least is above at_most, so nothing could pass");
   }
-  budget.name = given["name"] ? given["name"].Text() : budget.quantity.label;
+  if (given["name"]) budget.name = given["name"].Text();
+  if (budget.name.empty()) budget.name = budget.quantity.label;
   return budget;
 }
 

@@ -9,6 +9,7 @@
 #include "core/base/status.h"
 #include "core/formats/text.h"
 #include "core/geometry/shapes.h"
+#include "server/api/canonical.h"
 
 namespace skulk::cli {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 struct Task {
   const PinnedScenario* scenario;
   Trial trial;
-  std::vector<Order> orders;  // By grid. With no budget there is nothing to check again.
+  ByGrid<Order> orders;
 };
 
 absl::StatusOr<std::vector<Task>> ChooseTasks(const Project& project,
@@ -46,6 +47,14 @@ absl::StatusOr<std::vector<Task>> ChooseTasks(const Project& project,
   return tasks;
 }
 
+// Adding a budget must not change it.
+std::string ScenarioId(v1::AnalysisSpec spec) {
+  spec.clear_questions();
+  spec.clear_strategies();
+  spec.clear_capacity();
+  return Sha256(CanonicalBytes(spec)).substr(0, 16);
+}
+
 void PlaceOrders(const Project& project, Investigator& investigator, std::vector<Task>& tasks) {
   std::map<std::string, absl::StatusOr<std::string>> ids;
   for (auto& [scenario, trial, orders] : tasks) {
@@ -54,29 +63,34 @@ void PlaceOrders(const Project& project, Investigator& investigator, std::vector
     trial.error = ids[path].status();
     if (!trial.error.ok()) continue;
     trial.level_id = *ids[path];
-    for (const GridRun& run :
-         std::span(GridRuns()).first(scenario->budgets.empty() ? 1 : GridRuns().size())) {
-      Order& order = orders.emplace_back(Order{path, trial.level_id, scenario->spec});
+    trial.scenario_id = ScenarioId(scenario->spec);
+    for (size_t grid = 0; grid < GridRuns().size(); ++grid) {
+      const GridRun& run = GridRuns()[grid];
+      const auto is_covered = [&](const Budget& budget) { return run.Covers(budget); };
+      if (grid > 0 && std::ranges::none_of(scenario->budgets, is_covered)) continue;
+      Order& order = orders[grid].emplace(Order{path, trial.level_id, scenario->spec});
       order.labels = {
           {"level", trial.level}, {"scenario", trial.scenario}, {"grid", std::string(run.key)}};
-      run.change(order.spec);
+      run.change(order.spec, scenario->budgets);
       investigator.Place(order);
     }
   }
 }
 
 absl::Status TakeReadings(Investigator& investigator, Task& task) {
-  std::vector<Judgement> judgements;
-  for (const Budget& budget : task.scenario->budgets) judgements.push_back({budget});
+  std::vector<Judgement> judgements(task.scenario->budgets.size());
+  for (size_t i = 0; i < judgements.size(); ++i) judgements[i].budget = task.scenario->budgets[i];
   for (size_t grid = 0; grid < task.orders.size(); ++grid) {
-    const absl::StatusOr<Evidence> evidence = investigator.Collect(task.orders[grid]);
+    const std::optional<Order>& order = task.orders[grid];
+    if (!order) continue;
+    const absl::StatusOr<Evidence> evidence = investigator.Collect(*order);
     const absl::Status status = task.scenario->InFilesTerms(evidence.status());
-    // What only a finer grid runs into leaves the verdict open, and is no fault of the project's.
+    // What only a recheck runs into leaves the verdict open, and is no fault of the project's.
     const bool is_refused = absl::IsResourceExhausted(status) || absl::IsInvalidArgument(status);
     if (grid == 0 || !is_refused) SKULK_RETURN_IF_ERROR(status);
     for (Judgement& judgement : judgements) {
-      const Quantity& quantity = judgement.budget.quantity;
-      judgement.readings[grid] = status.ok() ? quantity.measure->read(*evidence, quantity)
+      if (!GridRuns()[grid].Covers(judgement.budget)) continue;
+      judgement.readings[grid] = status.ok() ? judgement.budget.quantity.ReadFrom(*evidence)
                                              : Reading{-kInfinity, kInfinity, MessageOf(status)};
     }
     if (grid > 0) continue;
@@ -94,10 +108,10 @@ absl::Status WritePage(Investigator& investigator, const std::string& folder, Ta
   // Names that lost something, or that a file system might fold together, get a mark of their own.
   const std::string whole = trial.level + "." + trial.scenario;
   if (name != Lower(whole)) name += "." + Sha256(trial.level + '\0' + trial.scenario).substr(0, 6);
-  const std::string title = trial.level + ": " + trial.scenario;
+  const std::string title = trial.Title();
   SKULK_ASSIGN_OR_RETURN(
       const std::string page,
-      investigator.ReportOn(task.orders[0],
+      investigator.ReportOn(task.orders[0].value_or(Order()),
                             std::ssize(title) <= kMaxNameBytes ? title : trial.level));
   SKULK_RETURN_IF_ERROR(WriteFile(PathIn(folder, name + ".html"), page));
   trial.report = PathIn(folder, name + ".html");
@@ -105,13 +119,13 @@ absl::Status WritePage(Investigator& investigator, const std::string& folder, Ta
 }
 
 Accepted AcceptedOf(const Trial& trial, const std::string& engine_version) {
-  Accepted accepted = {engine_version, trial.level_id};
+  Accepted accepted = {engine_version, trial.level_id, trial.scenario_id};
   for (const Judgement& judgement : trial.judgements) {
-    std::ranges::transform(judgement.readings,
-                           accepted.values[judgement.budget.quantity.label].begin(),
-                           [](const Reading& reading) {
-                             return reading.IsExact() ? std::optional(reading.low) : std::nullopt;
-                           });
+    std::ranges::transform(
+        judgement.readings, accepted.values[judgement.budget.quantity.label].begin(),
+        [](const std::optional<Reading>& reading) {
+          return reading && reading->IsExact() ? std::optional(reading->low) : std::nullopt;
+        });
   }
   return accepted;
 }
@@ -163,11 +177,11 @@ absl::Status RunProject(Client& client, const PipelineOptions& options, CheckRes
                                   ? Accept(result, project.baseline_path, starts_afresh, baseline)
                                   : absl::OkStatus();
   for (Trial& trial : result.trials) {
+    const Accepted present = AcceptedOf(trial, result.engine_version);
     const auto& scenarios = baseline[trial.level];
     const auto accepted = scenarios.find(trial.scenario);
     for (Judgement& judgement : trial.judgements) {
-      Judge(judgement, accepted == scenarios.end() ? nullptr : &accepted->second,
-            result.engine_version, trial.level_id);
+      Judge(judgement, accepted == scenarios.end() ? nullptr : &accepted->second, present);
     }
   }
   return status;
@@ -193,18 +207,11 @@ absl::Status Check(Client& client, const Options& options) {
   if (!options.output.empty()) status.Update(Save(options.output, JsonOf(result)));
   status.Update(FlushOutput());
   SKULK_RETURN_IF_ERROR(status);
-  switch (result.verdict()) {
-    case Verdict::kError:
-      return FailedPrecondition("{} of the {} scenarios could not be checked",
-                                result.Count(Verdict::kError), result.trials.size());
-    case Verdict::kFail:
-      return EndQuietly(1);
-    case Verdict::kUndecided:
-      return EndQuietly(3);
-    case Verdict::kPass:
-      break;
+  for (const Trial& trial : result.trials) {
+    SKULK_RETURN_IF_ERROR(Within(trial.Title() + ": ", trial.error));
   }
-  return absl::OkStatus();
+  if (result.verdict() == Verdict::kPass) return absl::OkStatus();
+  return EndQuietly(result.verdict() == Verdict::kFail ? 1 : 3);
 }
 
 }  // namespace skulk::cli

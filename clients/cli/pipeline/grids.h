@@ -2,22 +2,31 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
-#include "skulk/v1/analysis.pb.h"
+#include "clients/cli/pipeline/budget.h"
 
 namespace skulk::cli {
 
 struct GridRun {
+  enum class Scope { kAll, kPaths, kAllButPaths };
+
   std::string_view key;     // In files.
   std::string_view phrase;  // In sentences.
-  void (*change)(v1::AnalysisSpec&);
+  Scope scope;
+  void (*change)(v1::AnalysisSpec&, std::span<const Budget>);
+
+  bool Covers(const Budget& budget) const {
+    return scope == Scope::kAll || (scope == Scope::kPaths) == budget.quantity.measure->IsOfPath();
+  }
 };
 
+// Nothing where a run has no value.
 template <typename Value>
-using ByGrid = std::array<Value, 3>;
+using ByGrid = std::array<std::optional<Value>, 5>;
 
 // The first changes nothing.
-const ByGrid<GridRun>& GridRuns();
+std::span<const GridRun> GridRuns();
 
 }  // namespace skulk::cli

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "clients/cli/findings.h"
 #include "clients/cli/output.h"
 #include "core/base/numbers.h"
@@ -36,14 +38,9 @@ const Outcome& OutcomeOf(const Repeated<Outcome>& outcomes, const Quantity& quan
   return found == outcomes.end() ? Outcome::default_instance() : *found;
 }
 
-Reading OverStarts(uint32_t starts, double mean) {
-  return starts == 0 ? Unknown("there is no start") : Exactly(mean);
-}
-
 Reading SurvivorShare(const Evidence& evidence, const Quantity& quantity) {
-  const uint32_t starts = evidence.result.starts();
   const double survivors = OutcomeOf(evidence.result.outcomes(), quantity).final_survivors();
-  return OverStarts(starts, survivors / std::max(starts, 1U));
+  return Exactly(survivors / evidence.result.starts());
 }
 
 Reading SurvivorArea(const Evidence& evidence, const Quantity& quantity) {
@@ -53,12 +50,11 @@ Reading SurvivorArea(const Evidence& evidence, const Quantity& quantity) {
 
 Reading MeanSurvival(const Evidence& evidence, const Quantity& quantity) {
   const double steps = OutcomeOf(evidence.result.outcomes(), quantity).mean_survival();
-  return OverStarts(evidence.result.starts(), (steps - 1) * evidence.result.step_seconds());
+  return Exactly((steps - 1) * evidence.result.step_seconds());
 }
 
 Reading SurvivedShare(const Evidence& evidence, const Quantity& quantity) {
-  const v1::UncertainOutcomes& all = evidence.findings.uncertainty();
-  return OverStarts(all.starts(), OutcomeOf(all.outcomes(), quantity).mean_share());
+  return Exactly(OutcomeOf(evidence.findings.uncertainty().outcomes(), quantity).mean_share());
 }
 
 Reading OfNeverSeen(const Evidence& evidence, double divisor) {
@@ -94,7 +90,8 @@ Reading OfAmbushes(const Evidence& evidence, const Quantity& /*quantity*/) {
 // `worst`.
 Reading OfPath(const v1::HiddenPath& path, double found, double worst) {
   const std::string detail = "the best path " + Describe(path);
-  if (path.end() == v1::PATH_END_FALLS_SHORT && !path.has_distance_left()) return Unknown(detail);
+  const bool has_no_goal = path.end() == v1::PATH_END_FALLS_SHORT && !path.has_distance_left();
+  if (has_no_goal || path.end() == v1::PATH_END_NO_ROOM) return Unknown(detail);
   if (!path.has_seen_between_steps()) return Exactly(found, detail);
   return {std::min(found, worst), std::max(found, worst), detail};
 }
@@ -129,7 +126,9 @@ Reading SurvivalSeconds(const Evidence& evidence, const Quantity& quantity) {
 Reading CapacityArea(const Evidence& evidence, const Quantity& /*quantity*/) {
   const v1::Capacity& capacity = evidence.result.capacity();
   std::string detail;
-  if (!capacity.bottlenecks().empty()) {
+  if (capacity.lower_bound() < capacity.upper_bound()) {
+    detail = "its search ran out of work; raise the scenario's capacity_budget";
+  } else if (!capacity.bottlenecks().empty()) {
     const v1::Bottleneck& widest = capacity.bottlenecks(0);
     detail = fmt::format("the widest bottleneck is from {} to {}, at {}",
                          Describe(widest.area().min()), Describe(widest.area().max()),
@@ -139,35 +138,75 @@ Reading CapacityArea(const Evidence& evidence, const Quantity& /*quantity*/) {
           TidyProduct(capacity.upper_bound(), CellArea(evidence)), detail};
 }
 
-Reading SpacedCrowd(const Evidence& evidence, const Quantity& /*quantity*/) {
-  const v1::Capacity& capacity = evidence.result.capacity();
-  return capacity.has_spaced() ? Exactly(capacity.spaced()) : Unknown("the hider has no radius");
+// Why the analysis says nothing of a quantity, if it does not.
+std::optional<std::string> FlawIn(const Evidence& evidence, const Quantity& quantity) {
+  const v1::AnalysisResult& result = evidence.result;
+  const Measure& measure = *quantity.measure;
+  for (const v1::AnalysisWarning& warning : result.warnings()) {
+    const bool spoils = warning.code() == v1::ANALYSIS_WARNING_CODE_COARSE_GRID
+                            ? quantity.Moves()
+                            : warning.code() == v1::ANALYSIS_WARNING_CODE_NO_STARTS &&
+                                  !measure.IsOfPath() && measure.need != kNeverSeen;
+    if (spoils) return warning.message();
+  }
+  const double duration = TidyProduct(result.steps() - 1, result.step_seconds());
+  if (quantity.deadline > duration &&
+      evidence.findings.paths(quantity.path).end() == v1::PATH_END_FALLS_SHORT) {
+    return fmt::format("the scenario ends at {}, before the deadline; give it a duration",
+                       Seconds(duration));
+  }
+  return std::nullopt;
+}
+
+const v1::Confirmed& ConfirmedOf(const v1::Recheck& recheck, const Quantity& quantity) {
+  if (quantity.measure->need == kNeverSeen) return recheck.never_seen();
+  if (quantity.measure->need == kAmbushes) return recheck.ambushes();
+  if (quantity.Moves()) return recheck.optimal_survivors();
+  return quantity.measure->unit == kSeconds ? recheck.still_survival() : recheck.still_survivors();
 }
 
 // None counts cells or steps, so that each means the same on a finer grid.
 constexpr Measure kMeasures[] = {
     {"never_seen_share", kShare, kNeverSeen, NeverSeenShare},
-    {"never_seen_area", kNumber, kNeverSeen, NeverSeenArea},
+    {"never_seen_area", kArea, kNeverSeen, NeverSeenArea},
     {"survivor_share", kShare, kStrategy, SurvivorShare},
-    {"survivor_area", kNumber, kStrategy, SurvivorArea},
+    {"survivor_area", kArea, kStrategy, SurvivorArea},
     {"mean_survival_seconds", kSeconds, kStrategy, MeanSurvival},
     {"survived_share", kShare, kUncertainty, SurvivedShare},
-    {"spot_count", kNumber, kSpots, OfSpots<true>},
-    {"spot_area", kNumber, kSpots, OfSpots<false>},
-    {"ambush_count", kNumber, kAmbushes, OfAmbushes<true>},
-    {"ambush_area", kNumber, kAmbushes, OfAmbushes<false>},
+    {"spot_count", kCount, kSpots, OfSpots<true>},
+    {"spot_area", kArea, kSpots, OfSpots<false>},
+    {"ambush_count", kCount, kAmbushes, OfAmbushes<true>},
+    {"ambush_area", kArea, kAmbushes, OfAmbushes<false>},
     {"reachable", kYesOrNo, kArrival, Reachable},
     {"arrival_seconds", kSeconds, kArrival, ArrivalSeconds},
     {"seconds_to_spare", kSeconds, kArrival, SecondsToSpare},
     {"lasts", kYesOrNo, kLongestLife, Lasts},
     {"survival_seconds", kSeconds, kLongestLife, SurvivalSeconds},
-    {"capacity_area", kNumber, kCapacity, CapacityArea},
-    {"spaced_crowd", kNumber, kCapacity, SpacedCrowd},
+    {"capacity_area", kArea, kCapacity, CapacityArea},
 };
 
 }  // namespace
 
 std::span<const Measure> Measures() { return kMeasures; }
+
+bool Quantity::Moves() const {
+  return measure->need != kNeverSeen && measure->need != kAmbushes &&
+         strategy != v1::STRATEGY_STAND_STILL;
+}
+
+Reading Quantity::ReadFrom(const Evidence& evidence) const {
+  if (const std::optional<std::string> flaw = FlawIn(evidence, *this)) return Unknown(*flaw);
+  Reading reading = measure->read(evidence, *this);
+  if (!evidence.findings.has_recheck() || std::isinf(reading.low)) return reading;
+  const v1::Confirmed& confirmed = ConfirmedOf(evidence.findings.recheck(), *this);
+  if (confirmed.low() == 1) return reading;
+  const auto part_of = [&](double value, double share) {
+    return measure->unit == kCount ? std::ceil(value * share) : TidyProduct(value, share);
+  };
+  return {part_of(reading.low, confirmed.low()), part_of(reading.high, confirmed.high()),
+          fmt::format("{:.3g}% of a sample of {} is found to stay hidden then; take shorter steps",
+                      100 * confirmed.low(), confirmed.sampled())};
+}
 
 std::string Measure::Format(double value) const {
   if (std::isinf(value)) return "never";
@@ -178,7 +217,8 @@ std::string Measure::Format(double value) const {
       return fmt::format("{:.6g} s", value);
     case kYesOrNo:
       return value != 0 ? "yes" : "no";
-    case kNumber:
+    case kArea:
+    case kCount:
       break;
   }
   return fmt::format("{:.6g}", value);

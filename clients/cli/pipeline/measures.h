@@ -29,12 +29,18 @@ struct Measure;
 struct Quantity {
   const Measure* measure = nullptr;
   v1::Strategy strategy = v1::STRATEGY_OPTIMAL;
-  int path = 0;       // Among the spec's questions.
-  std::string label;  // For people, and its key in a baseline.
+  int path = 0;         // Among the spec's questions.
+  double deadline = 0;  // Of that path, if it has one.
+  std::string label;    // For people, and its key in a baseline.
+
+  // Whether it is about hiders who may move.
+  bool Moves() const;
+  // If the evidence has a recheck, only the share that this confirms counts.
+  Reading ReadFrom(const Evidence& evidence) const;
 };
 
 struct Measure {
-  enum class Unit { kShare, kNumber, kSeconds, kYesOrNo };
+  enum class Unit { kShare, kArea, kCount, kSeconds, kYesOrNo };
   enum class Need {
     kStrategy,
     kNeverSeen,

@@ -39,6 +39,13 @@ class Reader {
       project_.scenarios.push_back(ScenarioOf(name, given));
     }
     if (project_.scenarios.empty()) root["scenarios"].Fail("give at least one");
+    for (const auto& [name, file] : root["levels"].Entries()) {
+      const auto runs_it = [&name = name](const PinnedScenario& scenario) {
+        return std::ranges::count(scenario.levels, name) > 0;
+      };
+      if (std::ranges::none_of(project_.scenarios, runs_it))
+        file.Fail("no scenario runs on it; add it to one, or remove it");
+    }
     return std::move(project_);
   }
 

@@ -1,5 +1,8 @@
 #include "clients/cli/pipeline/summaries.h"
 
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <sstream>
@@ -12,12 +15,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string TitleOf(const Trial& trial) { return trial.level + ": " + trial.scenario; }
-
 std::string FindingOf(const Judgement& judgement) {
   const Budget& budget = judgement.budget;
-  return fmt::format("is {}, and must be {}",
-                     budget.quantity.measure->Format(judgement.readings[0]), budget.Limits());
+  return fmt::format("is {}, and must be {}", budget.quantity.measure->Format(judgement.Given()),
+                     budget.Limits());
 }
 
 Json JsonOf(const Judgement& judgement) {
@@ -34,19 +35,24 @@ Json JsonOf(const Judgement& judgement) {
                {"atMost", optional(budget.at_most)},
                {"within", optional(budget.within)}};
   for (size_t grid = 0; grid < GridRuns().size(); ++grid) {
-    const Reading& reading = judgement.readings[grid];
+    const std::optional<Reading>& reading = judgement.readings[grid];
+    if (!reading) continue;
     json["runs"].push_back({{"grid", GridRuns()[grid].key},
-                            {"low", JsonOfValue(reading.low)},
-                            {"high", JsonOfValue(reading.high)},
+                            {"low", JsonOfValue(reading->low)},
+                            {"high", JsonOfValue(reading->high)},
                             {"baseline", optional(judgement.baseline[grid])},
-                            {"detail", reading.detail}});
+                            {"detail", reading->detail}});
   }
   return json;
 }
 
-// XML has no way to write most control characters.
+// XML has no way to write most control characters, nor the last two of the first plane.
+std::string ForXml(std::string_view text) {
+  return absl::StrReplaceAll(Printable(text), {{"\uFFFE", "\uFFFD"}, {"\uFFFF", "\uFFFD"}});
+}
+
 void Set(pugi::xml_node node, const char* attribute, std::string_view text) {
-  node.append_attribute(attribute) = Printable(text).c_str();
+  node.append_attribute(attribute) = ForXml(text).c_str();
 }
 
 void SetCounts(pugi::xml_node node, std::string_view name) {
@@ -67,7 +73,7 @@ void AddCase(pugi::xml_node suite, const std::string& group, const std::string& 
   pugi::xml_node outcome = test.append_child(kElements[static_cast<size_t>(verdict)]);
   const std::string text = fmt::format("{}: {}", NameOf(verdict), message);
   if (verdict != Verdict::kPass) Set(outcome, "message", text);
-  outcome.text() = Printable(text).c_str();
+  outcome.text() = ForXml(text).c_str();
 }
 
 }  // namespace
@@ -92,7 +98,7 @@ void PrintCheck(const CheckResult& result) {
     Print(fmt::format("  {:<11}{}\n", word, Printable(text)));
   };
   for (const Trial& trial : result.trials) {
-    Print(Printable(TitleOf(trial)) + "\n");
+    Print(Printable(trial.Title()) + "\n");
     for (const Judgement& judgement : trial.judgements) {
       print_line(NameOf(judgement.verdict), judgement.budget.name + ": " + FindingOf(judgement));
       if (!judgement.reason.empty()) print_line("", judgement.reason);
@@ -131,14 +137,17 @@ std::string JUnitOf(const CheckResult& result) {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
   for (const Trial& trial : result.trials) {
-    const pugi::xml_node suite = root.append_child("testsuite");
-    const std::string title = TitleOf(trial);
+    pugi::xml_node suite = root.append_child("testsuite");
+    const std::string title = trial.Title();
     for (const Judgement& judgement : trial.judgements) {
       AddCase(suite, title, judgement.budget.name, judgement.verdict,
               FindingOf(judgement) + (judgement.reason.empty() ? "" : "; " + judgement.reason));
     }
     if (!trial.error.ok())
       AddCase(suite, title, "analysis", Verdict::kError, MessageOf(trial.error));
+    if (!trial.warnings.empty()) {
+      suite.append_child("system-err").text() = ForXml(absl::StrJoin(trial.warnings, ". ")).c_str();
+    }
     SetCounts(suite, title);
   }
   if (!result.error.ok()) {

@@ -24,37 +24,40 @@ struct Ruling {
 };
 
 // On every grid, or undecided.
-Ruling Agreed(const Judgement& judgement, absl::FunctionRef<Verdict(size_t grid)> verdict_on) {
-  const Measure& measure = *judgement.budget.quantity.measure;
-  const auto detail_of = [](const Reading& reading) {
-    return reading.detail.empty() ? "" : ": " + reading.detail;
-  };
-  const Verdict given = verdict_on(0);
+Ruling Agreed(const Judgement& judgement,
+              absl::FunctionRef<Verdict(const Reading&, size_t grid)> verdict_on) {
+  const Verdict given = verdict_on(judgement.Given(), 0);
   for (size_t grid = 1; grid < GridRuns().size() && given != Verdict::kUndecided; ++grid) {
-    if (verdict_on(grid) == given) continue;
-    const Reading& reading = judgement.readings[grid];
-    return {Verdict::kUndecided, fmt::format("{} it is {}{}", GridRuns()[grid].phrase,
-                                             measure.Format(reading), detail_of(reading))};
+    const std::optional<Reading>& reading = judgement.readings[grid];
+    if (!reading || verdict_on(*reading, grid) == given) continue;
+    return {Verdict::kUndecided, fmt::format("{} it is {}{}{}", GridRuns()[grid].phrase,
+                                             judgement.budget.quantity.measure->Format(*reading),
+                                             reading->detail.empty() ? "" : ": ", reading->detail)};
   }
-  return {given, given == Verdict::kPass ? "" : judgement.readings[0].detail};
+  return {given, given == Verdict::kPass ? "" : judgement.Given().detail};
 }
 
 Ruling AgainstBaseline(const Judgement& judgement, double share, const Accepted* accepted,
-                       const std::string& engine_version, const std::string& level_id) {
+                       const Accepted& present) {
   const std::optional<double> baseline = judgement.baseline[0];
-  if (!baseline) return {Verdict::kUndecided, "it has no baseline; run skulk check --accept"};
-  Ruling ruling = Agreed(judgement, [&](size_t grid) {
-    return Near(judgement.readings[grid], judgement.baseline[grid], share);
+  if (accepted == nullptr || !baseline) {
+    return {Verdict::kUndecided, judgement.Given().IsExact()
+                                     ? "it has no baseline; run skulk check --accept"
+                                     : judgement.Given().detail};
+  }
+  Ruling ruling = Agreed(judgement, [&](const Reading& reading, size_t grid) {
+    return Near(reading, judgement.baseline[grid], share);
   });
   if (ruling.verdict == Verdict::kPass) return ruling;
-  const std::string was = "the baseline is " + judgement.budget.quantity.measure->Format(*baseline);
-  if (accepted->engine_version == engine_version) {
+  std::string was = "the baseline is " + judgement.budget.quantity.measure->Format(*baseline);
+  if (accepted->scenario_id != present.scenario_id) was += ", with other settings of the scenario";
+  if (accepted->engine_version == present.engine_version) {
     return {ruling.verdict, was + (ruling.reason.empty() ? "" : "; ") + ruling.reason};
   }
   return {Verdict::kUndecided,
           fmt::format("{}, from engine {}, and this is {}; {}", was, accepted->engine_version,
-                      engine_version,
-                      accepted->level_id == level_id
+                      present.engine_version,
+                      accepted->level_id == present.level_id
                           ? "the level has not changed, so accept it again"
                           : "accept the old level with this engine to tell the two changes apart")};
 }
@@ -71,18 +74,17 @@ Verdict Trial::verdict() const {
   return worst;
 }
 
-void Judge(Judgement& judgement, const Accepted* accepted, const std::string& engine_version,
-           const std::string& level_id) {
+void Judge(Judgement& judgement, const Accepted* accepted, const Accepted& present) {
   const Budget& budget = judgement.budget;
   if (accepted != nullptr && accepted->values.contains(budget.quantity.label)) {
     judgement.baseline = accepted->values.at(budget.quantity.label);
   }
-  Ruling ruling = Agreed(judgement, [&](size_t grid) {
-    return Between(judgement.readings[grid], budget.at_least.value_or(-kInfinity),
+  Ruling ruling = Agreed(judgement, [&](const Reading& reading, size_t /*grid*/) {
+    return Between(reading, budget.at_least.value_or(-kInfinity),
                    budget.at_most.value_or(kInfinity));
   });
   if (budget.within) {
-    Ruling other = AgainstBaseline(judgement, *budget.within, accepted, engine_version, level_id);
+    Ruling other = AgainstBaseline(judgement, *budget.within, accepted, present);
     if (other.verdict > ruling.verdict) ruling = std::move(other);
   }
   judgement.verdict = ruling.verdict;

@@ -14,9 +14,11 @@ std::string_view NameOf(Verdict verdict);
 struct Judgement {
   Budget budget;
   ByGrid<Reading> readings;
-  ByGrid<std::optional<double>> baseline;
+  ByGrid<double> baseline;
   Verdict verdict = Verdict::kUndecided;
   std::string reason;  // Empty for a pass.
+
+  Reading Given() const { return readings[0].value_or(Reading()); }
 };
 
 // One scenario on one level.
@@ -24,16 +26,17 @@ struct Trial {
   std::string level;
   std::string scenario;
   std::string level_id;
+  std::string scenario_id;
   absl::Status error;
   std::vector<Judgement> judgements;
   std::vector<std::string> warnings;
   std::string report;  // The path of its page, if one was written.
 
+  std::string Title() const { return level + ": " + scenario; }
   Verdict verdict() const;
 };
 
 // Sets all that follows from its budget and readings. `accepted` is null if there is no baseline.
-void Judge(Judgement& judgement, const Accepted* accepted, const std::string& engine_version,
-           const std::string& level_id);
+void Judge(Judgement& judgement, const Accepted* accepted, const Accepted& present);
 
 }  // namespace skulk::cli

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "core/questions/least_walk.h"
 #include "core/sight/glimpses.h"
 #include "tests/core/questions/trial.h"
@@ -117,6 +119,53 @@ TEST(HiddenPaths, LastAndArriveAsWellAsAnyCould) {
     EXPECT_GT(ends[end], 50);
   }
   EXPECT_GT(hops, 30);
+}
+
+TEST(Recheck, OfEveryStartCountsThoseWhoLastBetweenStepsToo) {
+  int in_doubt = 0;
+  double lost = 0;
+  for (uint32_t seed = 1; seed < 24; seed += seed % 4 == 3 ? 2 : 1) {
+    SCOPED_TRACE(seed);
+    const Trial trial(seed);
+    const SlowPaths slow(trial.graph, trial.plan);
+    Glimpses glimpses(trial.experiment.map, trial.plan.timeline, trial.plan.body.radius,
+                      trial.plan.body.stance);
+    std::map<std::pair<int, Segment>, bool> known;
+    const auto is_hidden = [&](int step, const Segment& move) {
+      const auto [entry, is_new] = known.try_emplace({step, move});
+      if (is_new) entry->second = !glimpses.FirstDuring(step, move);
+      return entry->second;
+    };
+    const auto stays = [&](int step, const Segment& move) {
+      return move.from == move.to && is_hidden(step, move);
+    };
+    const std::vector<uint32_t> optimal = trial.graph.Optimal();
+    const std::vector<uint32_t> still = trial.graph.StandingStill();
+    double lasting = 0;
+    double steps = 0;
+    for (int64_t start = 0; start < trial.grid.Size(); ++start) {
+      if (optimal[start] == Trial::kSteps &&
+          slow.Reachable(start, is_hidden).size() == Trial::kSteps)
+        ++lasting;
+      if (still[start] > 0) steps += static_cast<double>(slow.Reachable(start, stays).size());
+    }
+    const auto recheck = [&](int64_t budget) {
+      return Present(
+          trial.Ask({.recheck = RecheckQuestion{kMaxRecheckSamples, true, budget}}).recheck);
+    };
+    const Recheck exact = recheck(INT32_MAX);
+    const Confirmed moving = Present(exact.optimal_survivors);
+    ASSERT_EQ(moving.sampled, std::ranges::count(optimal, Trial::kSteps));
+    ASSERT_EQ(moving.low, moving.high);
+    ASSERT_NEAR(moving.low * static_cast<double>(moving.sampled), lasting, 1e-6);
+    ASSERT_NEAR(exact.still_survival.low * std::reduce(still.begin(), still.end()), steps, 1e-6);
+    const Confirmed bounds = Present(recheck(5000).optimal_survivors);
+    ASSERT_TRUE(bounds.low <= moving.low && moving.low <= bounds.high);
+    in_doubt += bounds.low < bounds.high ? 1 : 0;
+    lost += 1 - moving.low;
+  }
+  EXPECT_GT(in_doubt, 5);
+  EXPECT_GT(lost, 0.5);
 }
 
 // A beam across a corridor, far thinner than a cell, that lies between two columns of cells.

@@ -101,7 +101,8 @@ const PATH_KINDS = {
 function fateOf({ plane }, path) {
   const { secondsToSpare, distanceLeft, seenBetweenSteps } = path;
   const end = {
-    PATH_END_NO_START: "Its start is not hidden",
+    PATH_END_NO_ROOM: "The hider does not fit at its start",
+    PATH_END_SEEN_AT_START: "Its start is not hidden",
     PATH_END_LASTS: "Stays hidden",
     PATH_END_FOUND: "Is found",
     PATH_END_ARRIVES: "Arrives",
