@@ -24,6 +24,10 @@ skulk_library(sight
 # Packing its pairs of integers into vectors makes the expansion's inner loop slower.
 set_source_files_properties(sight/viewer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
+skulk_library(perception
+  SOURCES perception/awareness.cc perception/cues.cc perception/network.cc
+  PUBLIC skulk_sight Eigen3::Eigen)
+
 skulk_library(grid
   SOURCES grid/board.cc grid/canvas.cc grid/cell_set.cc grid/distance_field.cc grid/grid.cc
           grid/moves.cc grid/step_graph.cc grid/sweep.cc grid/sweep_kernel.cc
@@ -67,9 +71,9 @@ skulk_library(questions
   PUBLIC skulk_analysis)
 
 skulk_library(match
-  SOURCES match/director.cc match/errands.cc match/footing.cc match/known_patrol.cc match/play.cc
-          match/situation.cc
-  PUBLIC skulk_analysis)
+  SOURCES match/director.cc match/errands.cc match/footing.cc match/known_patrol.cc
+          match/noticing.cc match/play.cc match/situation.cc
+  PUBLIC skulk_analysis skulk_perception)
 
 skulk_library(formats
   SOURCES formats/csv.cc formats/json_cursor.cc formats/level_file.cc formats/level_json.cc

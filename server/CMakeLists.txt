@@ -13,8 +13,8 @@ skulk_library(telemetry
           spdlog::spdlog)
 
 skulk_library(convert
-  SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/questions.cc
-          convert/scenario.cc convert/shapes.cc
+  SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/perception.cc
+          convert/questions.cc convert/scenario.cc convert/shapes.cc
   PUBLIC skulk_match skulk_proto skulk_questions
   PRIVATE skulk_engine_version)
 

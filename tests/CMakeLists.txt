@@ -16,6 +16,7 @@ add_executable(core_test
   core/formats/level_file_test.cc core/formats/route_file_test.cc
   core/geometry/predicates_test.cc core/hiding/mover_test.cc core/level/level_test.cc
   core/match/behaviour_test.cc core/match/properties_test.cc core/navigation/navigation_test.cc
+  core/perception/perception_test.cc
   core/questions/paths_test.cc core/questions/places_test.cc core/questions/runs_test.cc
   core/sight/glimpses_test.cc core/sight/temporary_test.cc core/sight/timeline_test.cc core/sight/view_test.cc)
 target_link_libraries(core_test PRIVATE
@@ -35,6 +36,8 @@ add_executable(trial_bench EXCLUDE_FROM_ALL bench/trial_bench.cc)
 target_link_libraries(trial_bench PRIVATE skulk_formats skulk_match)
 add_executable(tick_bench EXCLUDE_FROM_ALL bench/tick_bench.cc)
 target_link_libraries(tick_bench PRIVATE skulk_convert skulk_formats)
+add_executable(perception_bench EXCLUDE_FROM_ALL bench/perception_bench.cc)
+target_link_libraries(perception_bench PRIVATE skulk_convert skulk_formats)
 add_executable(echo_server EXCLUDE_FROM_ALL bench/echo_server.cc)
 target_link_libraries(echo_server PRIVATE skulk_proto)
 add_executable(capacity_bench EXCLUDE_FROM_ALL bench/capacity_bench.cc)

@@ -42,6 +42,28 @@ v1::Npc NpcOf(const Options& options) {
   return npc;
 }
 
+void PrintMoves(const v1::TickResponse& response) {
+  std::vector<Row> rows = {{"npc", "status", "motive", "next position"}};
+  for (const v1::NpcMove& move : response.moves()) {
+    rows.push_back({move.id(), InWords(v1::NpcStatus_Name(move.status()), "NPC_STATUS_"),
+                    InWords(v1::Motive_Name(move.motive()), "MOTIVE_"),
+                    move.has_position() ? Describe(move.position()) : move.error()});
+  }
+  PrintTable("<<<<", rows);
+}
+
+void PrintNotices(const v1::TickResponse& response) {
+  std::vector<Row> rows = {
+      {"observer", "target", "distance", "bearing", "sight", "rate", "awareness"}};
+  for (const v1::Notice& notice : response.notices()) {
+    rows.push_back(
+        {notice.observer_id(), notice.target_id(), fmt::format("{:.2f}", notice.distance()),
+         fmt::format("{:.0f}", notice.bearing()), fmt::format("{:.0f}%", 100 * notice.sight()),
+         fmt::format("{:.2f}", notice.rate()), fmt::format("{:.2f}", notice.awareness())});
+  }
+  PrintTable("<<>>>>>", rows);
+}
+
 void PrintSpots(const v1::FindCoverResponse& response) {
   if (response.spots().empty()) {
     Print("No cover can be reached in time.\n");
@@ -76,13 +98,11 @@ absl::Status PlayTick(Client& client, const Options& options) {
     return absl::OkStatus();
   }
   RemarkOn(response->warnings());
-  std::vector<Row> rows = {{"npc", "status", "motive", "next position"}};
-  for (const v1::NpcMove& move : response->moves()) {
-    rows.push_back({move.id(), InWords(v1::NpcStatus_Name(move.status()), "NPC_STATUS_"),
-                    InWords(v1::Motive_Name(move.motive()), "MOTIVE_"),
-                    move.has_position() ? Describe(move.position()) : move.error()});
-  }
-  PrintTable("<<<<", rows);
+  const bool has_moves = !response->moves().empty() || response->notices().empty();
+  if (has_moves) PrintMoves(*response);
+  if (response->notices().empty()) return absl::OkStatus();
+  if (has_moves) Print("\n");
+  PrintNotices(*response);
   return absl::OkStatus();
 }
 

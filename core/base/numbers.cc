@@ -34,6 +34,11 @@ absl::Status CheckNotNegative(std::string_view field, double value) {
   return CheckFinite(field, value);
 }
 
+absl::Status CheckShare(std::string_view field, double value, double most) {
+  if (value >= 0 && value <= most) return absl::OkStatus();
+  return InvalidArgument("{}: got {}; give a share from 0 to {}", field, value, most);
+}
+
 double TidyProduct(double a, double b) { return RoundToDigits(a * b, 15); }
 
 double RoundDownToNice(double value) {

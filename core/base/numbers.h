@@ -13,6 +13,7 @@ namespace skulk {
 absl::Status CheckFinite(std::string_view field, double value);
 absl::Status CheckPositive(std::string_view field, double value);
 absl::Status CheckNotNegative(std::string_view field, double value);
+absl::Status CheckShare(std::string_view field, double value, double most = 1);
 
 // The product rounded to 15 significant digits, so that 1.5 units a second for
 // 0.2 seconds is the 0.3 that a user would type and not its neighbour.

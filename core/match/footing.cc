@@ -18,14 +18,9 @@ absl::Status Validate(const Npc& npc) {
 absl::Status AddFences(const Npc& npc, const Tick& tick, const Level& level, Footing& footing) {
   int64_t vertices = 0;
   for (size_t i = 0; i < npc.forbidden_regions.size(); ++i) {
-    const std::string& name = npc.forbidden_regions[i];
-    const auto& regions = tick.regions.contains(name) ? tick.regions : level.definition().regions;
-    const auto region = regions.find(name);
-    if (region == regions.end()) {
-      return Within(fmt::format("forbidden_regions[{}]: it is not in the request, and ", i),
-                    FindNamed("region", regions, name).status());
-    }
-    for (const Polygon& polygon : region->second) {
+    const auto region = RegionNamed(npc.forbidden_regions[i], tick, level);
+    if (!region.ok()) return Within(fmt::format("forbidden_regions[{}]: ", i), region.status());
+    for (const Polygon& polygon : *region) {
       vertices += VertexCount(polygon);
       if (vertices > kMaxRegionVertices) {
         return TooLarge("forbidden_regions: they have more than the limit of {} vertices",

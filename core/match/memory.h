@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/limits.h"
 #include "core/sight/pace.h"
 
 namespace skulk {
@@ -48,6 +49,42 @@ struct ObserverMemory {
   Pace pace;
 };
 
+// Of observers for targets, where it is not zero. Each entry is a 40-bit key above a 24-bit value.
+class Awareness {
+ public:
+  Awareness() = default;
+  explicit Awareness(std::vector<uint64_t> entries) : entries_(std::move(entries)) {
+    std::erase_if(entries_, [](uint64_t entry) { return ValueIn(entry) == 0; });
+    std::ranges::sort(entries_);
+  }
+
+  // Tokens hold these, so it must never change.
+  static uint64_t KeyOf(uint64_t observer, uint64_t target) {
+    constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+    const uint64_t mixed = (observer * kOdd ^ target) * kOdd;
+    return (mixed ^ mixed >> 32) * kOdd & ~kWhole;
+  }
+  static uint64_t EntryOf(uint64_t key, double value) { return key | std::llround(value * kWhole); }
+  static double ValueIn(uint64_t entry) { return static_cast<double>(entry & kWhole) / kWhole; }
+
+  double Of(uint64_t key) const {
+    const auto entry = std::ranges::lower_bound(entries_, key);
+    return entry != entries_.end() && (*entry & ~kWhole) == key ? ValueIn(*entry) : 0;
+  }
+  const std::vector<uint64_t>& entries() const { return entries_; }
+
+ private:
+  static constexpr uint64_t kWhole = (1 << 24) - 1;
+
+  std::vector<uint64_t> entries_;
+};
+
+// How many pairs a token has room for, if every agent needs all the bytes that it could.
+inline int64_t RoomForPairs(int64_t npcs, int64_t observers) {
+  constexpr int64_t kForTheRest = kMaxNamedFeatures + 64;
+  return std::min(kMaxPairs, (kMaxTokenBytes - kForTheRest - 83 * npcs - 47 * observers) / 8);
+}
+
 // Agents are under the fingerprints of their ids. One that misses a tick is forgotten.
 struct MatchMemory {
   std::optional<double> time;
@@ -55,6 +92,7 @@ struct MatchMemory {
   std::vector<bool> switches_on;
   std::map<uint64_t, ObserverMemory> observers;
   std::map<uint64_t, NpcMemory> npcs;
+  Awareness awareness;
 };
 
 }  // namespace skulk

@@ -95,6 +95,7 @@ absl::StatusOr<TickResult> PlayTick(const SightMap& map, const Tick& tick,
   TickResult result{.valid_until = tick.time + tick.step_seconds + kStrideSeconds,
                     .warnings = std::move(situation.warnings),
                     .memory = std::move(situation.memory)};
+  SKULK_ASSIGN_OR_RETURN(result.notices, Perceive(map, tick, situation, memory, result.memory));
   if (patrol != nullptr) {
     if (const std::optional<std::string> departure = FindDeparture(*patrol, situation)) {
       result.warnings.push_back(

@@ -6,6 +6,7 @@
 #include "core/hiding/table_shelf.h"
 #include "core/match/known_patrol.h"
 #include "core/match/memory.h"
+#include "core/match/noticing.h"
 #include "core/match/tick.h"
 
 namespace skulk {
@@ -15,6 +16,7 @@ struct TickResult {
   std::vector<NpcMove> moves;  // One for each NPC.
   std::vector<TickWarning> warnings;
   MatchMemory memory;
+  std::vector<Notice> notices;
 };
 
 // The patrol may be null.

@@ -79,7 +79,7 @@ class ObserverPlacer {
 
   absl::Status Add(const TickObserver& given) {
     SKULK_RETURN_IF_ERROR(Validate(given));
-    const uint64_t id = given.id.empty() ? situation_.observers.size() : Fingerprint(given.id);
+    const uint64_t id = given.KeyAt(situation_.observers.size());
     const auto [entry, is_new] = situation_.memory.observers.try_emplace(id);
     if (!is_new) return InvalidArgument("id: an earlier observer is {} too", Quoted(given.id));
     ObserverMemory& memory = entry->second;
@@ -146,6 +146,13 @@ double Situation::NudgeAt(Point place) const {
   const bool is_covered = !now.IsClear(place) || !next.IsClear(place);
   return is_covered && Scene::WithSwitchesOff(now.level()).IsClear(place) ? kTimesFarther * nudge
                                                                           : nudge;
+}
+
+absl::StatusOr<std::span<const Polygon>> RegionNamed(const std::string& name, const Tick& tick,
+                                                     const Level& level) {
+  const auto& regions = tick.regions.contains(name) ? tick.regions : level.definition().regions;
+  if (const auto region = regions.find(name); region != regions.end()) return region->second;
+  return Within("it is not in the request, and ", FindNamed("region", regions, name).status());
 }
 
 absl::StatusOr<Situation> SizeUp(const Level& level, const Tick& tick, const MatchMemory& before) {

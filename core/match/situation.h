@@ -20,8 +20,13 @@ struct Situation {
   std::vector<TickWarning> warnings;
 };
 
-// Checks all of the tick but its NPCs; an error's message begins with the field at fault. The step
-// may be zero, for a question about the present. The result must not outlive the tick.
+// The request's or, failing that, the level's.
+absl::StatusOr<std::span<const Polygon>> RegionNamed(const std::string& name, const Tick& tick,
+                                                     const Level& level);
+
+// Checks all of the tick but its NPCs and targets; an error's message begins with the field at
+// fault. The step may be zero, for a question about the present. The result must not outlive the
+// tick.
 absl::StatusOr<Situation> SizeUp(const Level& level, const Tick& tick, const MatchMemory& before);
 
 }  // namespace skulk

@@ -10,6 +10,8 @@
 
 #include "core/geometry/discs.h"
 #include "core/hiding/strategy.h"
+#include "core/match/memory.h"
+#include "core/perception/awareness.h"
 #include "core/sight/timeline.h"
 
 namespace skulk {
@@ -29,6 +31,35 @@ struct TickObserver {
   std::optional<Pose> next;
   double age = 0;
   std::optional<double> pace;
+
+  // What it is remembered by, given its place in the list.
+  uint64_t KeyAt(size_t index) const { return id.empty() ? index : Fingerprint(id); }
+};
+
+struct Target {
+  std::string id;
+  std::string team;
+  Point position;
+  double radius = 0;
+  Stance stance = Stance::kStanding;
+};
+
+// Places in the tick's lists.
+struct Pairing {
+  uint32_t observer = 0;
+  uint32_t target = 0;
+
+  friend bool operator==(const Pairing&, const Pairing&) = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Pairing& pair) {
+    return Hash::combine(std::move(hash), pair.observer, pair.target);
+  }
+};
+
+struct Perception {
+  Attention attention;
+  std::vector<Pairing> pairs;
 };
 
 struct Npc {
@@ -60,6 +91,10 @@ struct Tick {
   std::vector<Npc> npcs;
   std::optional<double> nudge;
   int64_t work_budget = 100'000;
+  std::vector<Target> targets;
+  Perception perception;
+  std::vector<std::pair<Pairing, double>> visibilities;
+  std::map<std::string, double> region_visibility;
 };
 
 enum class NpcStatus { kHidden, kMoving, kWillBeSeen, kSeen, kInvalid };

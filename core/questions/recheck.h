@@ -6,8 +6,6 @@
 
 namespace skulk {
 
-inline constexpr int64_t kMaxRecheckSamples = 10'000;
-
 struct RecheckQuestion {
   int64_t samples = 256;  // For each share.
   bool of_optimal = false;

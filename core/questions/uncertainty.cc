@@ -8,15 +8,10 @@
 namespace skulk {
 namespace {
 
-absl::Status CheckShare(std::string_view field, double share, double most) {
-  if (share >= 0 && share <= most) return absl::OkStatus();
-  return InvalidArgument("{}: got {}; give a share from 0 to {}", field, share, most);
-}
-
 absl::Status Validate(const Uncertainty& uncertainty) {
   const auto& [alternatives, variations, speed_spread, pause_spread, delay_spread] = uncertainty;
   SKULK_RETURN_IF_ERROR(CheckShare("speed_spread", speed_spread, 0.9));
-  SKULK_RETURN_IF_ERROR(CheckShare("pause_spread", pause_spread, 1));
+  SKULK_RETURN_IF_ERROR(CheckShare("pause_spread", pause_spread));
   SKULK_RETURN_IF_ERROR(CheckNotNegative("delay_spread", delay_spread));
   const bool has_spread = speed_spread + pause_spread + delay_spread > 0;
   if (has_spread && variations == 0) return InvalidArgument("variations: say how many to draw");

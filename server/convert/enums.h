@@ -11,4 +11,9 @@ inline absl::Status UnknownValue(std::string_view field, int value) {
   return InvalidArgument("{}: {} is not one that this server knows", field, value);
 }
 
+inline absl::Status CheckCount(std::string_view field, int64_t count, int64_t limit) {
+  if (count <= limit) return absl::OkStatus();
+  return TooLarge("{}: got {}; the limit is {}", field, count, limit);
+}
+
 }  // namespace skulk

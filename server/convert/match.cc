@@ -3,6 +3,7 @@
 #include "server/convert/analysis.h"
 #include "server/convert/enums.h"
 #include "server/convert/level.h"
+#include "server/convert/perception.h"
 
 namespace skulk {
 namespace {
@@ -15,11 +16,6 @@ static_assert(static_cast<int>(TickWarning::Code::kOffPatrol) + 1 ==
 
 // A sample of a match, to warm a level with, has no positions.
 enum class Positions { kRequired, kIgnored };
-
-absl::Status CheckCount(std::string_view field, int64_t count, int64_t limit) {
-  if (count <= limit) return absl::OkStatus();
-  return TooLarge("{}: got {}; the limit is {}", field, count, limit);
-}
 
 absl::StatusOr<TickObserver> Read(const v1::TickObserver& given, Positions positions) {
   SKULK_RETURN_IF_ERROR(CheckLength("id", given.id()));
@@ -163,6 +159,7 @@ absl::StatusOr<Tick> FromProto(const v1::TickRequest& request) {
   }
   SKULK_RETURN_IF_ERROR(ReadScene(request, tick));
   SKULK_RETURN_IF_ERROR(ReadNpcs(request.npcs(), Positions::kRequired, tick));
+  SKULK_RETURN_IF_ERROR(ReadPerception(request, tick));
   for (Npc& npc : tick.npcs) {
     if (npc.strategy == Strategy::kOptimal && !request.has_known_patrol() && npc.fault.ok()) {
       npc.fault = InvalidArgument("strategy: optimal needs the request's known_patrol");
@@ -201,6 +198,7 @@ void ToProto(const TickResult& result, const v1::TickRequest& request, v1::TickR
     if (std::ssize(request.npcs(i).id()) <= kMaxNameBytes) move->set_id(request.npcs(i).id());
     ToProto(result.moves[i], move);
   }
+  ToProto(result.notices, request, out->mutable_notices());
   ToProto(result.warnings, out->mutable_warnings());
 }
 

@@ -73,6 +73,7 @@ absl::Status Match::Answer(const v1::TickRequest& request, const Context& contex
   Metrics::MovesByStatus counts = {};
   for (const NpcMove& move : result.moves) ++counts[static_cast<int>(move.status)];
   metrics_.RecordMoves(counts);
+  metrics_.RecordPairs(result.notices.size());
   level_id_ = request.level_id();
   match_id_ = request.match_id();
   memory_ = std::move(result.memory);

@@ -97,6 +97,8 @@ std::string WriteToken(const MatchMemory& memory, MatchName match) {
     added.set_id(id);
     Write(npc, added);
   }
+  token.mutable_awareness()->Add(memory.awareness.entries().begin(),
+                                 memory.awareness.entries().end());
   std::string bytes = {kVersion};
   token.AppendToString(&bytes);
   return bytes + ChecksumOf(bytes);
@@ -126,6 +128,7 @@ absl::StatusOr<MatchMemory> ReadToken(std::string_view token, MatchName match) {
   for (const Token::Npc& each : read.npcs()) {
     memory.npcs.emplace_hint(memory.npcs.end(), each.id(), reader.Read(each));
   }
+  memory.awareness = Awareness({read.awareness().begin(), read.awareness().end()});
   if (!reader.is_sound()) return damaged();
   return memory;
 }

@@ -84,6 +84,8 @@ Metrics::Metrics(Store& store)
     moves_.push_back(
         counter("skulk_npc_moves_total", "NPCs answered, by status.", {{"status", status}}));
   }
+  pairs_ =
+      counter("skulk_perceived_pairs_total", "Pairs of an observer and a target answered.", {});
   Gauge(registry_, "skulk_build_info", "Always 1.",
         {{"version", SKULK_VERSION}, {"engine_version", std::string(EngineVersion())}})
       .Set(1);
@@ -136,6 +138,8 @@ void Metrics::RecordTick(TickTransport transport, bool was_answered, double seco
   series.seconds->Observe(seconds);
   if (!was_answered) series.failures->Increment();
 }
+
+void Metrics::RecordPairs(size_t count) { pairs_->Increment(static_cast<double>(count)); }
 
 void Metrics::RecordMoves(const MovesByStatus& counts) {
   for (size_t i = 0; i < counts.size(); ++i) moves_[i]->Increment(counts[i]);

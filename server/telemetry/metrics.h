@@ -39,6 +39,7 @@ class Metrics final : public prometheus::Collectable {
   // In the order of NpcStatus.
   using MovesByStatus = std::array<int, 5>;
   void RecordMoves(const MovesByStatus& counts);
+  void RecordPairs(size_t count);
 
   // Reads the queue's figures from the store as it goes.
   std::vector<prometheus::MetricFamily> Collect() const override;
@@ -73,6 +74,7 @@ class Metrics final : public prometheus::Collectable {
   std::vector<CacheSeries> caches_;
   std::vector<TickSeries> ticks_;
   std::vector<prometheus::Counter*> moves_;
+  prometheus::Counter* pairs_ = nullptr;
 };
 
 // "queued", "running", "succeeded", "failed" or "cancelled".

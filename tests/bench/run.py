@@ -18,7 +18,7 @@ from numpy_sweep import Problem
 from plots import plot_curves
 from programs import PROGRAMS, run, verdict
 from rescue import measure_rescue
-from ticks import measure_ticks, measure_trials
+from ticks import measure_perception, measure_ticks, measure_trials
 
 VISIBILITY_LEVELS = [
     "moving-ai/arena.map",
@@ -128,6 +128,7 @@ def main() -> None:
         "visibility": measure_visibility,
         "hiding": measure_hiding,
         "ticks": measure_ticks,
+        "perception": measure_perception,
         "trials": measure_trials,
         "rescue": measure_rescue,
         "curves": plot_curves,

@@ -1,36 +1,20 @@
 // Records a match against a server, and times its ticks there and against an echo.
 // usage: tick_bench LEVEL_FILE LEVEL_ID STRATEGY SERVER ECHO
 // It then waits for a line of input, by which the server's workers must be busy, and times again.
-#include <grpcpp/grpcpp.h>
-
 #include <random>
-#include <thread>
 
 #include "core/navigation/following.h"
 #include "core/navigation/path_finder.h"
 #include "core/sight/exposure.h"
 #include "server/convert/shapes.h"
-#include "skulk/v1/match.grpc.pb.h"
-#include "tests/bench/harness.h"
+#include "tests/bench/tick_calls.h"
 
 namespace skulk::bench {
 namespace {
 
-constexpr int kTicks = 1000;
 constexpr int kNpcs = 64;
 constexpr int kThreatened = 8;
 constexpr double kStepSeconds = 0.05;
-
-using Stub = v1::MatchService::Stub;
-using Requests = std::vector<v1::TickRequest>;
-
-absl::StatusOr<v1::TickResponse> Call(Stub& stub, const v1::TickRequest& request) {
-  grpc::ClientContext call;
-  v1::TickResponse reply;
-  const grpc::Status status = stub.Tick(&call, request, &reply);
-  if (!status.ok()) return absl::InternalError(status.error_message());
-  return reply;
-}
 
 // One observer walks from one random place to another. The NPCs go where they are told, but some
 // are moved so that all are hidden, and 8 would be seen at the next step if they stayed.
@@ -98,37 +82,6 @@ class Recorder {
   Polyline way_;
 };
 
-// Of each call, in seconds. With a pause, the server falls asleep between them as it does in a
-// game.
-absl::StatusOr<std::vector<double>> Time(Stub& stub, std::span<const v1::TickRequest> requests,
-                                         std::chrono::milliseconds pause = {}) {
-  std::vector<double> times;
-  for (const v1::TickRequest& request : requests) {
-    std::this_thread::sleep_for(pause);
-    absl::Status status;
-    times.push_back(BestSeconds(1, [&] { status = Call(stub, request).status(); }));
-    SKULK_RETURN_IF_ERROR(status);
-  }
-  return times;
-}
-
-// The two take turns every 100 ticks, so that both meet the same noise.
-absl::StatusOr<std::array<double, 2>> MeanTimes(std::array<Stub*, 2> stubs,
-                                                const std::array<Requests, 2>& requests) {
-  constexpr int kRounds = 5;
-  constexpr int kTurn = 100;
-  std::array<double, 2> means = {};
-  for (int first = 0; first < kRounds * kTicks; first += kTurn) {
-    for (const int side : {0, 1}) {
-      SKULK_ASSIGN_OR_RETURN(
-          const auto times,
-          Time(*stubs[side], std::span(requests[side]).subspan(first % kTicks, kTurn)));
-      for (const double time : times) means[side] += time / (kRounds * kTicks);
-    }
-  }
-  return means;
-}
-
 absl::StatusOr<double> Percentile99(Stub& stub, const Requests& requests) {
   std::vector<double> all;
   for (int round = 0; round < 3; ++round) {
@@ -145,14 +98,8 @@ absl::Status Run(std::span<const std::string> arguments) {
     return InvalidArgument("give LEVEL_FILE LEVEL_ID STRATEGY SERVER ECHO");
   }
   SKULK_ASSIGN_OR_RETURN(const auto level, LoadLevel(arguments[0]));
-  const auto connect = [](const std::string& address) {
-    grpc::ChannelArguments options;
-    options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    return v1::MatchService::NewStub(
-        grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), options));
-  };
-  const auto server = connect(arguments[3]);
-  const auto echo = connect(arguments[4]);
+  const auto server = Connect(arguments[3]);
+  const auto echo = Connect(arguments[4]);
 
   Recorder recorder(*level);
   v1::TickRequest request;
@@ -165,18 +112,11 @@ absl::Status Run(std::span<const std::string> arguments) {
     request.set_tick(tick);
     request.set_time(tick * kStepSeconds);
     threatened += recorder.Arrange(request);
-    SKULK_ASSIGN_OR_RETURN(v1::TickResponse reply, Call(*server, request));
-    requests[0].push_back(request);
-    requests[1].emplace_back(request).clear_token();
-    request.set_token(std::exchange(*reply.mutable_token(), ""));
+    SKULK_ASSIGN_OR_RETURN(const v1::TickResponse reply, Record(*server, *echo, request, requests));
     for (int i = 0; i < kNpcs; ++i) {
       if (!reply.moves(i).error().empty()) return absl::InternalError(reply.moves(i).error());
       *request.mutable_npcs(i)->mutable_position() = reply.moves(i).position();
     }
-    v1::TickRequest lesson;
-    lesson.set_tick(tick);
-    lesson.set_token(reply.SerializeAsString());
-    SKULK_RETURN_IF_ERROR(Call(*echo, lesson).status());
   }
 
   SKULK_ASSIGN_OR_RETURN(const auto means, MeanTimes({server.get(), echo.get()}, requests));

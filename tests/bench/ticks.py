@@ -1,10 +1,12 @@
 """How long a tick takes beside a gRPC echo, and how lookahead fares on ticks as games send them."""
 
+import contextlib
 import json
 import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -57,19 +59,41 @@ def time_ticks(corpus: Path, level: Path, strategy: str, server: str, echo: str)
     )
 
 
-def measure_ticks(corpus: Path) -> None:
-    print("A unary tick for 64 NPCs, against a gRPC echo")
+@contextlib.contextmanager
+def server_and_echo() -> Iterator[tuple[str, str]]:
     flags = ["--listen", "127.0.0.1:0", "--metrics", "off", "--workers", WORKERS]
     with (
         tempfile.TemporaryDirectory() as folder,
         started(PROGRAMS / "skulkd", *flags, "--store", Path(folder, "skulk.db")) as server,
         started(PROGRAMS / "echo_server") as echo,
     ):
-        ports = json.loads(first_line(server.stderr))["port"], int(first_line(echo.stdout))
-        server_address, echo_address = (f"127.0.0.1:{port}" for port in ports)
+        port = json.loads(first_line(server.stderr))["port"]
+        yield f"127.0.0.1:{port}", f"127.0.0.1:{int(first_line(echo.stdout))}"
+
+
+def measure_ticks(corpus: Path) -> None:
+    print("A unary tick for 64 NPCs, against a gRPC echo")
+    with server_and_echo() as (server, echo):
         for level in LEVELS:
             for strategy in TARGETS:
-                time_ticks(corpus, corpus / level, strategy, server_address, echo_address)
+                time_ticks(corpus, corpus / level, strategy, server, echo)
+
+
+def measure_perception(corpus: Path) -> None:
+    print("A unary tick for 1,000 pairs of observers and targets, against a gRPC echo")
+    with server_and_echo() as (server, echo):
+        for level in (corpus / name for name in [*LEVELS, "moving-ai/arena.map"]):
+            level_id = skulk("level", "submit", level, "--server", server)["level"]["id"]
+            times = json.loads(
+                run(PROGRAMS / "perception_bench", level, level_id, server, echo).stdout
+            )
+            ratio = times["skulk"] / times["echo"]
+            print(
+                f"  {level.stem:<17}{times['in_sight']:4.0%} in sight, {times['skulk'] * 1e6:4.0f} "
+                f"us against {times['echo'] * 1e6:4.0f} us, {ratio:4.1f}x, "
+                f"target 20x {verdict(ratio <= 20)}",
+                flush=True,
+            )
 
 
 def measure_trials(corpus: Path) -> None:
