@@ -176,9 +176,9 @@ class Survey {
   int depth_ = 0;
   VertexSet unreached_;  // No way on from these is known yet.
   std::vector<VertexSet> open_;
-  std::vector<std::vector<PlaceWord>> seeds_;  // By step: where the next sweep begins.
-  std::vector<std::vector<PlaceWord>>
-      blocked_;  // By step: the used vertices that the last one reached.
+  // By step: where the next sweep begins, and the used vertices that the last one reached.
+  std::vector<std::vector<PlaceWord>> seeds_;
+  std::vector<std::vector<PlaceWord>> blocked_;
   std::vector<Vertex> cut_;
 
   // Room for the work of one step.

@@ -21,9 +21,9 @@ std::vector<int64_t> Rechecker::Sample(const Grid& grid, Claim claim) const {
   const int64_t wanted = std::min(question_.samples, count);
   const auto rank_of = [&](int64_t run) {
     const int64_t first = run * count / wanted;
-    const auto length = static_cast<double>((run + 1) * count / wanted - first);
+    const int64_t length = (run + 1) * count / wanted - first;
     const double turn = std::fmod(static_cast<double>(run + 1) * std::numbers::phi, 1);
-    return first + static_cast<int64_t>(turn * length);
+    return first + static_cast<int64_t>(turn * static_cast<double>(length));
   };
   std::vector<int64_t> sample;
   for (int64_t index = 0, rank = 0; std::ssize(sample) < wanted; ++index) {

@@ -38,9 +38,9 @@ std::vector<SlowPaths::Best> SlowPaths::LeastWalks() const {
 
 std::vector<double> SlowPaths::LeastReaches() const {
   std::vector<double> later(grid_.Size(), 0);
-  for (auto edges = edges_.rbegin(); edges != edges_.rend(); ++edges) {
+  for (size_t step = edges_.size(); step-- > 0;) {
     std::vector<double> least(grid_.Size(), kInfinity);
-    for (const auto& [from, to, move] : *edges) {
+    for (const auto& [from, to, move] : edges_[step]) {
       least[from] = std::min(least[from], std::max(later[to], Length(move.Direction())));
     }
     later = least;

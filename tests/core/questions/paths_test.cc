@@ -171,7 +171,7 @@ TEST(Recheck, OfEveryStartCountsThoseWhoLastBetweenStepsToo) {
 // A beam across a corridor, far thinner than a cell, that lies between two columns of cells.
 class Tripwire : public testing::Test {
  protected:
-  HiddenPath Sneak(PathQuestion question, double range = kInfinity) {
+  static HiddenPath Sneak(PathQuestion question, double range = kInfinity) {
     const AnalysisSpec spec = {.scenario = {.patrols = {{.route = Polyline{{5, 0}},
                                                          .headings = {90},
                                                          .cone = {0.01, range}}},

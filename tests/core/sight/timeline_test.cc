@@ -71,7 +71,8 @@ TEST_F(TimelineTest, StridesPassWhereShorterStepsWould) {
                      .pauses = {{static_cast<size_t>(seed % 4), 0.37 * (seed % 5), 30}},
                      .loop = static_cast<Loop>(seed % 3),
                      .delay = 1.3 * (seed / 3 % 3 - 1)};
-    (seed / 9 % 2 == 0 ? patrol.speed : patrol.point_seconds) = 0.43 * (1 + seed / 18);
+    const int pace = 1 + seed / 18;
+    (seed / 9 % 2 == 0 ? patrol.speed : patrol.point_seconds) = 0.43 * pace;
     if (seed % 2 == 0) patrol.headings = {350, 20, 100, 270};
     const Timeline coarse = Plan({.patrols = {patrol}, .step_seconds = 1, .duration = 20}).value();
     const Timeline fine =
