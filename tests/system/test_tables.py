@@ -150,7 +150,10 @@ def test_findings_are_the_apis(daemon):
     for row, path in zip(tables["paths"], findings.paths, strict=True):
         assert fields(path, path_fields).items() <= row.items()
     assert column(tables["paths"], "name") == ["'=stay", None, "seen"]
-    assert (tables["paths"][2]["kind"], tables["paths"][2]["end"]) == ("longest_lived", "no_start")
+    assert (tables["paths"][2]["kind"], tables["paths"][2]["end"]) == (
+        "longest_lived",
+        "seen_at_start",
+    )
     assert tables["waypoints"] == [
         {"path": number, "time": waypoint.time, **fields(waypoint.position, "x y")}
         for number, path in enumerate(findings.paths, 1)
