@@ -105,7 +105,7 @@ absl::Status KeepStarts(const AnalysisPlan& plan, Board& board, Survival& surviv
 
 CellSet SealedOffCells(const Board& board) {
   const Timeline& timeline = board.timeline();
-  const Level& level = timeline.SceneAt(0).level();
+  const Level& level = timeline.level();
   const FloorParts parts = Scene::CommonTo(timeline.scenes()).FindParts();
   if (parts.areas.size() < 2) return CellSet(board.grid());
 

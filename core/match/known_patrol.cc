@@ -95,7 +95,7 @@ std::optional<std::string> FindDeparture(const KnownPatrol& patrol, const Situat
   const Timeline& timeline = patrol.plan.timeline;
   const int step = StepOf(patrol);
   if (step + 1 >= timeline.steps()) {
-    return fmt::format("the analysis ends at {} s", timeline.TimeOf(timeline.steps() - 1));
+    return fmt::format("the analysis ends at {} s", timeline.Duration());
   }
   const std::vector<bool>& switches_on = situation.now.switches_on();
   for (size_t i = 0; i < switches_on.size(); ++i) {

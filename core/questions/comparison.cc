@@ -95,7 +95,7 @@ absl::StatusOr<std::vector<ComparedCase>> Compare(const SightMap& map, const Cas
   }
 
   const int64_t later_stages = StagesAfterSweep(group.plans[0]);
-  Stages stages(context, std::ssize(sweeps) * (1 + later_stages));
+  Stages stages(context, StagesOf(group.plans));
   const Context sweeping = stages.Next(std::ssize(sweeps));
   const auto step_back = [&](int step, std::span<const SparseCells> exposed) {
     for (size_t i = 0; i < sweeps.size(); ++i) {

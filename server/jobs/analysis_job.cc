@@ -1,6 +1,5 @@
 #include "server/jobs/analysis_job.h"
 
-#include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "server/convert/analysis.h"
 #include "server/convert/questions.h"
@@ -23,13 +22,13 @@ std::span<const Value> PartOf(const std::vector<Value>& values, int64_t first, i
   return std::span(values).subspan(first, std::min(size, std::ssize(values) - first));
 }
 
-std::vector<std::string> PackCurves(const AnalysisResult& result, double cell_size) {
+std::vector<std::string> PackCurves(const AnalysisResult& result, const Grid& grid) {
   std::vector<std::string> parts;
   for (int64_t first = 0; first < std::ssize(result.hidden_cells); first += kStepsPerPart) {
     v1::AnalysisResult part;
     part.set_first_step(first);
     for (const int64_t cells : PartOf(result.hidden_cells, first, kStepsPerPart)) {
-      part.add_hidden_area(TidyProduct(static_cast<double>(cells), cell_size * cell_size));
+      part.add_hidden_area(AreaOf(cells, grid));
     }
     for (const Outcome& outcome : result.outcomes) {
       const auto survivors = PartOf(outcome.survivors, first, kStepsPerPart);
@@ -102,7 +101,7 @@ absl::StatusOr<JobOutput> RunAnalysisJob(Store& store, const JobRecord& job,
   summary.set_level_id(job.level_id);
   JobOutput output;
   output.artifacts[kFindings] = {Pack(ToProto(findings, plan, inquiry).SerializeAsString())};
-  output.artifacts[kCurves] = PackCurves(result, plan.grid.cell_size);
+  output.artifacts[kCurves] = PackCurves(result, plan.grid);
   for (int i = 0; i < summary.outcomes_size(); ++i) {
     output.artifacts[SurvivalArtifact(summary.outcomes(i).strategy())] =
         PackPlane<uint32_t>(result.outcomes[i].survival);

@@ -29,10 +29,7 @@ std::string NameOfPath(const v1::Findings& findings, int index) {
   return name.empty() ? fmt::format("path {}", index + 1) : name;
 }
 
-double DurationOf(const Subject& subject) {
-  const Timeline& timeline = subject.prepared.plan.timeline;
-  return timeline.TimeOf(timeline.steps() - 1);
-}
+double DurationOf(const Subject& subject) { return subject.prepared.plan.timeline.Duration(); }
 
 Units::Units(const Subject& subject)
     : name_(subject.prepared.level->level->definition().frame.units) {

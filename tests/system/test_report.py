@@ -6,9 +6,10 @@ import re
 import pytest
 from browser import Page, start_chromium
 from harness import ROOM, Daemon, line, point, rectangle, refused, spec, wait_for
+from results import findings_of, joined, reports
 from selenium.webdriver.common.keys import Keys
 from skulk.v1 import analysis_pb2 as analysis
-from skulk.v1 import findings_pb2, report_pb2, report_pb2_grpc
+from skulk.v1 import findings_pb2, report_pb2
 from skulk.v1.common_pb2 import Point, Polyline, Region
 
 FLOOR = (0xE9, 0xE7, 0xE2)
@@ -68,8 +69,7 @@ class Report:
         self.path.write_bytes(render(daemon, self.job, title))
 
     def findings(self):
-        replies = self.daemon.analyses.ReadFindings(analysis.ReadFindingsRequest(id=self.job.id))
-        return findings_pb2.Findings.FromString(b"".join(reply.chunk.data for reply in replies))
+        return findings_of(self.daemon, self.job)
 
     def survival(self, strategy):
         """By the centre of each cell."""
@@ -85,8 +85,7 @@ class Report:
 
 def render(daemon, job, title=""):
     request = report_pb2.RenderReportRequest(id=job.id, title=title)
-    replies = report_pb2_grpc.ReportServiceStub(daemon.channel).RenderReport(request)
-    return b"".join(reply.chunk.data for reply in replies)
+    return joined(reports(daemon).RenderReport(request))
 
 
 def number(text):

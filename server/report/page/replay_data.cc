@@ -132,7 +132,7 @@ Json ConesOf(const Timeline& timeline) {
 }
 
 Json SwitchesOf(const Timeline& timeline, const Frames& frames) {
-  const std::vector<Switch>& switches = timeline.SceneAt(0).level().layout().switches;
+  const std::vector<Switch>& switches = timeline.level().layout().switches;
   Json list = Json::array();
   for (size_t i = 0; i < switches.size(); ++i) {
     const auto is_on = [&](int frame) -> bool {
