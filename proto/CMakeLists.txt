@@ -1,7 +1,7 @@
 set(generated "")
 foreach(name v1/common v1/level v1/scenario v1/visibility v1/questions v1/analysis v1/findings
              v1/report v1/agent v1/seeker v1/match v1/perception v1/seeking v1/import v1/admin
-             storage/v1/cached_analysis storage/v1/match_token)
+             v1/replay storage/v1/cached_analysis storage/v1/match_token)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/skulk/${name}")
   set(outputs "${stem}.pb.cc" "${stem}.pb.h" "${stem}.grpc.pb.cc" "${stem}.grpc.pb.h")
   add_custom_command(

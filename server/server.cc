@@ -102,7 +102,13 @@ class GrpcServer final : public Server {
   }
 
   ~GrpcServer() override {
-    if (grpc_) {
+    Drain();
+    if (grpc_) grpc_->Shutdown(std::chrono::system_clock::now() + 10s);
+    if (probes_) probes_->Shutdown(std::chrono::system_clock::now());
+  }
+
+  void Drain() override {
+    if (is_ready_) {
       ReportReady(false);
       // A balancer takes a while to learn of that.
       std::this_thread::sleep_for(Seconds(options_.load.drain_seconds));
@@ -111,8 +117,6 @@ class GrpcServer final : public Server {
     pool_.Stop();
     workshop_.Stop();
     chores_.clear();
-    if (grpc_) grpc_->Shutdown(std::chrono::system_clock::now() + 10s);
-    if (probes_) probes_->Shutdown(std::chrono::system_clock::now());
   }
 
   absl::Status Serve(const Context& context) {
@@ -131,10 +135,12 @@ class GrpcServer final : public Server {
     return pool_.Start();
   }
 
+  bool is_ready() const override { return is_ready_; }
   int port() const override { return port_; }
   int health_port() const override { return health_port_; }
   std::shared_ptr<grpc::Channel> InProcessChannel() override { return grpc_->InProcessChannel({}); }
-  std::shared_ptr<prometheus::Collectable> metrics() override { return metrics_; }
+  std::shared_ptr<Metrics> metrics() override { return metrics_; }
+  Secrets& secrets() override { return *secrets_; }
 
  private:
   absl::Status Listen() {
@@ -157,6 +163,7 @@ class GrpcServer final : public Server {
   }
 
   void ReportReady(bool is_ready) {
+    is_ready_ = is_ready;
     for (const grpc::Server* server : {grpc_.get(), probes_.get()}) {
       if (server == nullptr) continue;
       grpc::HealthCheckServiceInterface& health = *server->GetHealthCheckService();
@@ -216,6 +223,7 @@ class GrpcServer final : public Server {
   std::unique_ptr<grpc::Server> grpc_;
   std::unique_ptr<grpc::Server> probes_;
   std::vector<std::jthread> chores_;
+  std::atomic<bool> is_ready_ = false;
   int port_ = 0;
   int health_port_ = 0;
 };

@@ -13,12 +13,11 @@
 namespace grpc {
 class Channel;
 }
-namespace prometheus {
-class Collectable;
-}
 
 namespace skulk {
 
+class Metrics;
+class Secrets;
 class Store;
 
 // Files, which are read again as they change.
@@ -69,15 +68,20 @@ class Server {
                                                        std::unique_ptr<Store> store,
                                                        const Context& context = {});
 
-  // Reports that it is not serving, ends its streams, queues its running jobs again, and gives
-  // calls ten seconds.
+  // Drains, and gives calls ten seconds.
   virtual ~Server() = default;
+
+  // Reports that it is not serving, ends its streams, and queues its running jobs again. Other calls
+  // are still answered.
+  virtual void Drain() = 0;
+  virtual bool is_ready() const = 0;
 
   virtual int port() const = 0;
   virtual int health_port() const = 0;
+  // None of these may be used once the server is destroyed.
   virtual std::shared_ptr<grpc::Channel> InProcessChannel() = 0;
-  // Must not be read once the server is destroyed.
-  virtual std::shared_ptr<prometheus::Collectable> metrics() = 0;
+  virtual std::shared_ptr<Metrics> metrics() = 0;
+  virtual Secrets& secrets() = 0;
 };
 
 }  // namespace skulk

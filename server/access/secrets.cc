@@ -48,6 +48,10 @@ absl::Status Secrets::Reload(Metrics& metrics) {
   return status;
 }
 
+std::shared_ptr<const Certificates> Secrets::certificates() const {
+  return tls_ ? tls_->certificates() : nullptr;
+}
+
 std::shared_ptr<grpc::ServerCredentials> Secrets::credentials() const {
   return tls_ ? tls_ : grpc::InsecureServerCredentials();
 }

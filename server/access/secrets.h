@@ -19,6 +19,8 @@ class Secrets {
   absl::Status Reload(Metrics& metrics);
 
   std::shared_ptr<grpc::ServerCredentials> credentials() const;
+  // Null without TLS.
+  std::shared_ptr<const Certificates> certificates() const;
   // Null if calls need none.
   Tokens* tokens() { return files_.contains("tokens") ? &tokens_ : nullptr; }
 

@@ -42,8 +42,12 @@ class FetchedCredentials final : public TlsCredentials {
 
   void Use(Certificates certificates) override {
     const std::scoped_lock lock(mutex_);
-    latest_ = std::move(certificates);
-    ++edition_;
+    latest_ = std::make_shared<const Certificates>(std::move(certificates));
+  }
+
+  std::shared_ptr<const Certificates> certificates() override {
+    const std::scoped_lock lock(mutex_);
+    return latest_;
   }
 
   void SetAuthMetadataProcessor(
@@ -66,9 +70,9 @@ class FetchedCredentials final : public TlsCredentials {
       void* credentials, grpc_ssl_server_certificate_config** config) {
     auto& self = *static_cast<FetchedCredentials*>(credentials);
     const std::scoped_lock lock(self.mutex_);
-    if (self.fetched_ == self.edition_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
-    self.fetched_ = self.edition_;
-    const auto& [chain, key, authorities] = self.latest_;
+    if (self.fetched_ == self.latest_) return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    self.fetched_ = self.latest_;
+    const auto& [chain, key, authorities] = *self.latest_;
     const grpc_ssl_pem_key_cert_pair pair = {key.c_str(), chain.c_str()};
     // It insists on some authority, even if it will ask no client for a certificate.
     const std::string& trusted = self.is_mutual_ ? authorities : chain;
@@ -78,9 +82,8 @@ class FetchedCredentials final : public TlsCredentials {
 
   const bool is_mutual_;
   std::mutex mutex_;
-  Certificates latest_;
-  int edition_ = 0;
-  int fetched_ = 0;
+  std::shared_ptr<const Certificates> latest_;
+  std::shared_ptr<const Certificates> fetched_;
 };
 
 }  // namespace

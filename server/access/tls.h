@@ -27,6 +27,8 @@ class TlsCredentials : public grpc::ServerCredentials {
 
   // For the connections to come. It must be called before the server starts.
   virtual void Use(Certificates certificates) = 0;
+  // The same pointer until they change.
+  virtual std::shared_ptr<const Certificates> certificates() = 0;
 };
 
 }  // namespace skulk

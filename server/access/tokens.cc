@@ -133,6 +133,11 @@ void Tokens::Replace(const std::vector<Grant>& grants) {
   accounts_ = std::move(accounts);
 }
 
+bool Tokens::Knows(const std::string& sha256) {
+  const std::scoped_lock lock(mutex_);
+  return accounts_.contains(sha256);
+}
+
 absl::StatusOr<Grant> Tokens::Charge(const std::string& sha256, Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
   const auto found = accounts_.find(sha256);

@@ -42,6 +42,7 @@ class Tokens {
 
   void Replace(const std::vector<Grant>& grants);
 
+  bool Knows(const std::string& sha256);
   // Counts a call. It is UNAUTHENTICATED for an unknown hash, and RESOURCE_EXHAUSTED past its rate.
   absl::StatusOr<Grant> Charge(const std::string& sha256, Clock::time_point now = Clock::now());
 

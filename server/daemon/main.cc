@@ -14,6 +14,7 @@
 #include "server/store/postgres.h"
 #include "server/store/postgres_connection.h"
 #include "server/store/sqlite.h"
+#include "server/telemetry/metrics.h"
 
 namespace skulk {
 namespace {

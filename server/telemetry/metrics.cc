@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ctime>
 #include <fstream>
+#include <future>
 
 #include "core/base/engine_version.h"
 
@@ -55,8 +56,29 @@ void AddProcessFigures(std::vector<prometheus::MetricFamily>& families) {
 
 }  // namespace
 
+std::function<std::optional<Metrics::StoreFigures>()> Metrics::PatientReaderOf(Store& store) {
+  using Reading = std::shared_future<std::optional<StoreFigures>>;
+  const auto read = [&store]() -> std::optional<StoreFigures> {
+    const absl::StatusOr<QueueStats> queue = store.GetQueueStats();
+    const absl::StatusOr<int64_t> models = queue.ok() ? store.CountModels() : queue.status();
+    if (!models.ok()) return std::nullopt;
+    return StoreFigures{*queue, *models};
+  };
+  // One reading at a time, so that a store which hangs holds one thread.
+  return [read, mutex = std::make_shared<std::mutex>(), latest = Reading()]() mutable {
+    using namespace std::chrono_literals;
+    std::unique_lock lock(*mutex);
+    if (!latest.valid() || latest.wait_for(0s) == std::future_status::ready) {
+      latest = std::async(std::launch::async, read);
+    }
+    const Reading awaited = latest;
+    lock.unlock();
+    return awaited.wait_for(2s) == std::future_status::ready ? awaited.get() : std::nullopt;
+  };
+}
+
 Metrics::Metrics(Store& store)
-    : store_(store),
+    : read_store_(PatientReaderOf(store)),
       rpcs_(CounterFamily(registry_, "skulk_rpcs_total", "RPCs ended, by method and status.")),
       rpc_seconds_(HistogramFamily(registry_, "skulk_rpc_duration_seconds",
                                    "Time from the start of an RPC to its end.")),
@@ -215,12 +237,11 @@ void Metrics::RecordSeeker(int state, bool gave_up) {
 void Metrics::RecordEpisodes(int64_t count) { episodes_->Increment(static_cast<double>(count)); }
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
-  const absl::StatusOr<QueueStats> queue = store_.GetQueueStats();
-  Gauge(registry_, "skulk_store_up", "1 if the store answers.").Set(queue.ok() ? 1 : 0);
-  queue_depth_.Set(queue.ok() ? static_cast<double>(queue->depth) : NAN);
-  queue_age_.Set(queue.ok() ? absl::ToDoubleSeconds(queue->oldest_age) : NAN);
-  const absl::StatusOr<int64_t> models = queue.ok() ? store_.CountModels() : queue.status();
-  models_.Set(models.ok() ? static_cast<double>(*models) : NAN);
+  const std::optional<StoreFigures> store = read_store_();
+  Gauge(registry_, "skulk_store_up", "1 if the store answers.").Set(store ? 1 : 0);
+  queue_depth_.Set(store ? static_cast<double>(store->queue.depth) : NAN);
+  queue_age_.Set(store ? absl::ToDoubleSeconds(store->queue.oldest_age) : NAN);
+  models_.Set(store ? static_cast<double>(store->models) : NAN);
   std::vector<prometheus::MetricFamily> families = registry_.Collect();
   AddProcessFigures(families);
   return families;

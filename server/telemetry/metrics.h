@@ -9,6 +9,8 @@
 #include <prometheus/registry.h>
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "server/store/store.h"
@@ -54,7 +56,8 @@ class Metrics final : public prometheus::Collectable {
   void RecordEpisodes(int64_t count);
   void RecordTrainedExamples(int64_t count);
 
-  // Reads the queue's figures and the number of models from the store as it goes.
+  // Reads the queue's figures and the number of models from the store as it goes. A store that takes
+  // over two seconds counts as down.
   std::vector<prometheus::MetricFamily> Collect() const override;
 
  private:
@@ -70,7 +73,14 @@ class Metrics final : public prometheus::Collectable {
     prometheus::Counter* failures;
   };
 
-  Store& store_;
+  struct StoreFigures {
+    QueueStats queue;
+    int64_t models;
+  };
+
+  static std::function<std::optional<StoreFigures>()> PatientReaderOf(Store& store);
+
+  std::function<std::optional<StoreFigures>()> read_store_;
   mutable prometheus::Registry registry_;
   prometheus::Family<prometheus::Counter>& rpcs_;
   prometheus::Family<prometheus::Histogram>& rpc_seconds_;

@@ -112,17 +112,20 @@ class Bearing:
 
 
 class Daemon:
-    def __init__(self, folder, *flags, store=None, environment=None):
+    def __init__(self, folder, *flags, store=None, environment=None, http=False):
         self.store = store or folder / "skulk.db"
         self.environment = {**ENVIRONMENT, **(environment or {})}
         self.log = folder / "skulkd.log"
         self.flags = flags
         self.port = 0
+        self.http_port = 0 if http else None
         self.start()
 
     def start(self):
-        """After the first time, on the same port."""
+        """After the first time, on the same ports."""
         addresses = ["--listen", f"127.0.0.1:{self.port}", "--metrics", "127.0.0.1:0"]
+        if self.http_port is not None:
+            addresses += ["--http", f"127.0.0.1:{self.http_port}"]
         with self.log.open("w") as log:
             command = [PROGRAMS / "skulkd", *addresses, "--store", self.store, *self.flags]
             self.process = subprocess.Popen(command, stderr=log, env=self.environment)
@@ -130,6 +133,9 @@ class Daemon:
         assert listening["event"] == "listening", listening
         self.port, self.metrics_port = listening["port"], listening["metrics_port"]
         self.address = f"127.0.0.1:{self.port}"
+        if self.http_port is not None:
+            self.http_port = listening["http_port"]
+            self.url = f"http://127.0.0.1:{self.http_port}"
         self.connect()
 
     def dial(self, credentials=None):
