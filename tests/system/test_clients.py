@@ -353,6 +353,21 @@ def test_a_tick_that_ended_two_connections_is_dropped_whole(daemon, open_match):
     assert_same(answers, unbroken(daemon, [tick(1), tick(3), tick(4)]))
 
 
+def test_a_newer_tick_takes_on_the_blame_with_the_evidence(daemon, open_match):
+    """Or else a game that sends every frame would send harmful evidence for ever."""
+    harmful = {**NOISE, "hearers": {"ids": [f"{i:0250}" for i in range(80)]}}
+    with Relay(daemon.client_port, most_bytes=15_000, most_cuts=3) as relay:
+        match = open_match(daemon, address=relay.address, silenceSeconds=NEVER)
+        match.play(tick(1))
+        with frozen(daemon):
+            match.send(tick(2, evidence=[harmful]))
+            wait_for(lambda: relay.cuts >= 1)
+            match.send(tick(3))
+        wait_for(lambda: relay.cuts >= 2)
+        match.play(tick(4))
+    assert relay.cuts == 2
+
+
 def test_a_full_server_is_tried_until_it_has_room(serve, open_match):
     daemon = serve("--max-streams", "4")
     request = TickRequest(level_id=daemon.submit().level.id)
