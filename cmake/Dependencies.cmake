@@ -10,6 +10,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(RapidJSON CONFIG REQUIRED)
 
 # Debian has no config file for Protobuf, and gRPC's needs it found first.
 find_package(Protobuf MODULE REQUIRED)

@@ -53,6 +53,7 @@ skulk_library(matches
   PUBLIC skulk_jobs
   PRIVATE ZLIB::ZLIB)
 
+add_subdirectory(json)
 add_subdirectory(report)
 add_subdirectory(report/page)
 
