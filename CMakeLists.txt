@@ -6,6 +6,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
 add_subdirectory(proto)
+add_subdirectory(clients/web)
 add_subdirectory(server)
 add_subdirectory(clients/cli)
 

@@ -66,6 +66,8 @@ skulk_library(server
   PUBLIC skulk_access skulk_convert CLI11::CLI11
   PRIVATE skulk_engine_version skulk_matches skulk_page skulk_report absl::cleanup TBB::tbb)
 
+add_subdirectory(http)
+
 add_executable(skulkd daemon/main.cc daemon/settings.cc daemon/tools.cc)
 target_link_libraries(skulkd PRIVATE
-  skulk_postgres skulk_server gRPC::grpc++_reflection prometheus-cpp::pull)
+  skulk_http skulk_postgres skulk_server gRPC::grpc++_reflection prometheus-cpp::pull)

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/sha256.h"
-#include "core/formats/text.h"
+#include "server/access/caller.h"
 
 namespace skulk {
 namespace {
@@ -13,13 +13,16 @@ constexpr double kNewMatchesShareOfTicks = 0.5;
 constexpr double kNewMatchesShareOfStreams = 0.9;
 constexpr int64_t kMostUploadedBytes = int64_t{1024} << 20;
 
-std::string_view BearerIn(const grpc::ServerContext& call) {
-  constexpr std::string_view kScheme = "bearer ";
-  const auto header = call.client_metadata().find("authorization");
-  if (header == call.client_metadata().end()) return {};
-  const std::string_view value(header->second.data(), header->second.size());
-  if (Lower(value.substr(0, kScheme.size())) != kScheme) return {};
-  return Trim(value.substr(kScheme.size()));
+std::string_view MetadataOf(const grpc::ServerContext& call, const char* key) {
+  const auto found = call.client_metadata().find(key);
+  if (found == call.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+// A peer with no scheme is within this process, and may be believed.
+std::string ClientOf(const grpc::ServerContext& call) {
+  std::string peer = call.peer();
+  return peer.find(':') == std::string::npos ? std::string(MetadataOf(call, kPeerKey)) : peer;
 }
 
 }  // namespace
@@ -36,16 +39,12 @@ Ticket::~Ticket() { gate_.uploaded_bytes_ -= reserved_bytes_; }
 
 absl::Status Ticket::Admit(Access access) {
   if (gate_.tokens_ != nullptr) {
-    const std::string_view token = BearerIn(call_);
-    if (token.empty()) {
-      return Refuse(Refusal::kUnauthenticated,
-                    absl::UnauthenticatedError(
-                        "the server needs a token; send it as \"authorization: Bearer TOKEN\""));
-    }
+    const std::string_view token = BearerIn(MetadataOf(call_, "authorization"));
+    if (token.empty()) return Refuse(Refusal::kUnauthenticated, NoToken());
     grant_.sha256 = Sha256(token);
   }
   SKULK_RETURN_IF_ERROR(Charge(access.scopes));
-  client_ = call_.peer();
+  client_ = ClientOf(call_);
   switch (access.traffic) {
     case Traffic::kFirstTicks:
       place_ = gate_.ticks_.Enter(client_, kNewMatchesShareOfTicks);

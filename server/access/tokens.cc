@@ -13,6 +13,7 @@
 #include "core/formats/json_cursor.h"
 #include "core/formats/strict_json.h"
 #include "core/formats/text.h"
+#include "server/access/caller.h"
 
 namespace skulk {
 namespace {
@@ -141,7 +142,7 @@ bool Tokens::Knows(const std::string& sha256) {
 absl::StatusOr<Grant> Tokens::Charge(const std::string& sha256, Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
   const auto found = accounts_.find(sha256);
-  if (found == accounts_.end()) return absl::UnauthenticatedError("the token is not one in force");
+  if (found == accounts_.end()) return UnknownToken();
   auto& [grant, calls_left, charged] = found->second;
   const double rate = grant.calls_per_second;
   if (rate == 0) return grant;

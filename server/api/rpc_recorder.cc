@@ -1,11 +1,9 @@
 #include "server/api/rpc_recorder.h"
 
 #include <absl/strings/str_replace.h>
-#include <google/protobuf/descriptor.h>
 #include <grpcpp/support/status.h>
 
-#include <chrono>
-
+#include "core/base/status.h"
 #include "server/telemetry/log.h"
 
 namespace skulk {
@@ -27,19 +25,18 @@ Severity SeverityOf(absl::StatusCode code) {
   }
 }
 
-// A client can call any name, and each would be a new series.
-std::string MethodLabel(const char* path) {
-  if (path == nullptr || *path != '/') return "unknown";
-  const std::string name = absl::StrReplaceAll(path + 1, {{"/", "."}});
+std::string LabelOfPath(const char* path) {
+  const std::string name =
+      path == nullptr || *path != '/' ? "" : absl::StrReplaceAll(path + 1, {{"/", "."}});
   const auto* method = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(name);
-  if (method != nullptr) return method->service()->full_name() + "/" + method->name();
-  return name.starts_with("grpc.health.") ? "grpc.health.v1.Health" : "unknown";
+  if (method == nullptr && name.starts_with("grpc.health.")) return "grpc.health.v1.Health";
+  return LabelOf(method);
 }
 
 class Recorder final : public hooks::Interceptor {
  public:
   Recorder(Metrics& metrics, StallWatch& stalls, hooks::ServerRpcInfo& call)
-      : metrics_(metrics), stalls_(stalls), call_(call), method_(MethodLabel(call.method())) {}
+      : metrics_(metrics), stalls_(stalls), call_(call), method_(LabelOfPath(call.method())) {}
 
   void Intercept(hooks::InterceptorBatchMethods* batch) override {
     using enum hooks::InterceptionHookPoints;
@@ -48,15 +45,9 @@ class Recorder final : public hooks::Interceptor {
       sending_ = stalls_.Begin(*call_.server_context());
     if (batch->QueryInterceptionHookPoint(PRE_SEND_STATUS)) {
       const grpc::Status status = batch->GetSendStatus();
-      const auto code = static_cast<absl::StatusCode>(status.error_code());
-      const double seconds =
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-      metrics_.RecordRpc(method_, code, seconds);
-      LogSparingly(SeverityOf(code), "rpc_ended",
-                   {{"method", method_},
-                    {"code", absl::StatusCodeToString(code)},
-                    {"seconds", seconds},
-                    {"error", status.error_message()}});
+      RecordRpc(metrics_, method_,
+                {static_cast<absl::StatusCode>(status.error_code()), status.error_message()},
+                start_);
     }
     batch->Proceed();
   }
@@ -84,6 +75,22 @@ class Factory final : public hooks::ServerInterceptorFactoryInterface {
 };
 
 }  // namespace
+
+std::string LabelOf(const google::protobuf::MethodDescriptor* method) {
+  return method == nullptr ? "unknown" : method->service()->full_name() + "/" + method->name();
+}
+
+void RecordRpc(Metrics& metrics, const std::string& label, const absl::Status& status,
+               std::chrono::steady_clock::time_point began) {
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  metrics.RecordRpc(label, status.code(), seconds);
+  LogSparingly(SeverityOf(status.code()), "rpc_ended",
+               {{"method", label},
+                {"code", absl::StatusCodeToString(status.code())},
+                {"seconds", seconds},
+                {"error", MessageOf(status)}});
+}
 
 std::unique_ptr<hooks::ServerInterceptorFactoryInterface> MakeRpcRecorder(Metrics& metrics,
                                                                           StallWatch& stalls) {

@@ -66,11 +66,16 @@ absl::Status Run(Settings settings) {
   absl::StatusOr<std::unique_ptr<Server>> server =
       Server::Start(settings.server, std::move(store), {.is_cancelled = IsStopAsked});
   if (!server.ok()) return IsStopAsked() ? absl::OkStatus() : server.status();
+  std::unique_ptr<Gateway> gateway;
+  if (!settings.gateway.address.empty()) {
+    SKULK_ASSIGN_OR_RETURN(gateway, Gateway::Start(settings.gateway, **server));
+  }
   if (exposer) exposer->RegisterCollectable((*server)->metrics());
   Log(Severity::kInfo, "listening",
       {{"address", settings.server.listen},
        {"port", (*server)->port()},
        {"metrics_port", exposer ? exposer->GetListeningPorts().front() : 0},
+       {"http_port", gateway ? gateway->port() : 0},
        {"health_port", (*server)->health_port()},
        {"store", is_shared ? DescribeUrl(settings.store).value_or("") : settings.store},
        {"version", VersionText()}});
@@ -78,6 +83,8 @@ absl::Status Run(Settings settings) {
   int received = 0;
   sigwait(&stop_signals, &received);
   Log(Severity::kInfo, "stopping", {{"signal", received}});
+  (*server)->Drain();
+  gateway.reset();
   if (exposer) exposer->RemoveCollectable((*server)->metrics());
   server->reset();
   Log(Severity::kInfo, "stopped");
@@ -91,7 +98,7 @@ int Refuse(const absl::Status& status, int exit_code) {
 }
 
 int Main(std::span<char*> typed) {
-  CLI::App app("Skulk's server: levels, visibility, moves and hiding analyses over gRPC.",
+  CLI::App app("Skulk's server: levels, visibility, moves and hiding analyses over gRPC and HTTP.",
                "skulkd");
   app.footer("Each flag can also be a variable: SKULKD_CACHE_MIB for --cache-mib.");
   Settings settings;

@@ -1,6 +1,8 @@
 #include "server/daemon/settings.h"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -12,6 +14,7 @@
 #include "server/access/addresses.h"
 #include "server/access/secrets.h"
 #include "server/flags.h"
+#include "server/http/origins.h"
 #include "server/store/postgres_connection.h"
 
 namespace skulk {
@@ -29,6 +32,9 @@ class ConfigFile final : public CLI::ConfigTOML {
     std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(decoded);
     for (CLI::ConfigItem& item : items) {
       item.name = absl::StrReplaceAll(Lower(item.name), {{"_", "-"}});
+      if (item.name == "http-hosts" || item.name == "http-origins") {
+        item.inputs = {absl::StrJoin(item.inputs, ",")};
+      }
       if (item.inputs.size() > 1) {
         throw CLI::ConfigError(fmt::format(
             "--config: {} has several values; quote it, and write decimals with a point",
@@ -63,6 +69,14 @@ CLI::Option* AddText(CLI::App& app, const std::string& name, const std::string& 
   return app.add_option(name, value, help)->type_name(type)->capture_default_str();
 }
 
+CLI::Option* AddNames(CLI::App& app, const std::string& name, const std::string& type,
+                      std::vector<std::string>& names, const std::string& help) {
+  const auto take = [&names](const std::string& text) {
+    names = absl::StrSplit(Lower(text), absl::ByAnyChar(", "), absl::SkipEmpty());
+  };
+  return app.add_option_function<std::string>(name, take, help)->type_name(type + ",...");
+}
+
 void Group(const std::string& name, std::initializer_list<CLI::Option*> options) {
   for (CLI::Option* option : options) option->group(name);
 }
@@ -94,6 +108,52 @@ absl::Status CheckAddress(std::string_view flag, const std::string& address) {
   return InvalidArgument("{}: {} is no HOST:PORT", flag, Quoted(address));
 }
 
+// To what a browser would send.
+absl::Status SettleOrigin(std::string& origin) {
+  if (origin == "*") return absl::OkStatus();
+  if (origin.ends_with('/')) origin.pop_back();
+  const size_t scheme = origin.find("://");
+  if (scheme == std::string::npos || origin.find_first_of("/*", scheme + 3) != std::string::npos) {
+    return InvalidArgument("--http-origins: {} is not like https://game.example:8443",
+                           Quoted(origin));
+  }
+  if ((origin.starts_with("http:") && origin.ends_with(":80")) ||
+      (origin.starts_with("https:") && origin.ends_with(":443"))) {
+    origin.resize(origin.rfind(':'));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SettleGateway(GatewayOptions& gateway) {
+  if (gateway.address == "off") gateway.address.clear();
+  if (gateway.address.starts_with("unix:")) return InvalidArgument("--http: give a HOST:PORT");
+  if (!gateway.address.empty()) SKULK_RETURN_IF_ERROR(CheckAddress("--http", gateway.address));
+  for (std::string& host : gateway.hosts) {
+    if (host != "*" && host.find_first_of("/*") != std::string::npos) {
+      return InvalidArgument("--http-hosts: {} is not like skulk.example", Quoted(host));
+    }
+    host = http::HostOf(host);
+  }
+  for (std::string& origin : gateway.origins) SKULK_RETURN_IF_ERROR(SettleOrigin(origin));
+  return absl::OkStatus();
+}
+
+absl::Status CheckExposure(std::string_view flag, const std::string& address,
+                           const Settings& settings) {
+  const AccessOptions& access = settings.server.access;
+  if (address.empty() || IsLoopback(address)) return absl::OkStatus();
+  if (access.tokens.empty() && access.tls_client_ca.empty() && !settings.allows_anyone) {
+    return InvalidArgument(
+        "{}: anyone who can reach {} could use and delete everything; give --tokens or "
+        "--tls-client-ca, or else --allow-anyone",
+        flag, address);
+  }
+  if (!access.tokens.empty() && access.tls_cert.empty()) {
+    Log(Severity::kWarning, "tokens_unencrypted", {{"address", address}});
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckAccess(const Settings& settings) {
   const AccessOptions& access = settings.server.access;
   if (access.tls_cert.empty() != access.tls_key.empty()) {
@@ -103,17 +163,15 @@ absl::Status CheckAccess(const Settings& settings) {
     return InvalidArgument("--tls-client-ca: give --tls-cert and --tls-key too");
   }
   SKULK_RETURN_IF_ERROR(Secrets::Read(access).status());
-  if (IsLoopback(settings.server.listen)) return absl::OkStatus();
-  if (access.tokens.empty() && access.tls_client_ca.empty() && !settings.allows_anyone) {
+  SKULK_RETURN_IF_ERROR(CheckExposure("--listen", settings.server.listen, settings));
+  // A browser shows a client's certificate to whichever page asks, so only a token will do.
+  if (std::ranges::count(settings.gateway.origins, "*") > 0 && access.tokens.empty() &&
+      !settings.allows_anyone) {
     return InvalidArgument(
-        "--listen: anyone who can reach {} could use and delete everything; give --tokens or "
-        "--tls-client-ca, or else --allow-anyone",
-        settings.server.listen);
+        "--http-origins: with *, any web page could use and delete everything; give --tokens, or "
+        "else --allow-anyone");
   }
-  if (!access.tokens.empty() && access.tls_cert.empty()) {
-    Log(Severity::kWarning, "tokens_unencrypted", {{"address", settings.server.listen}});
-  }
-  return absl::OkStatus();
+  return CheckExposure("--http", settings.gateway.address, settings);
 }
 
 }  // namespace
@@ -146,6 +204,18 @@ void AddSettingFlags(CLI::App& app, Settings& settings) {
              {"warning", Severity::kWarning},
              {"error", Severity::kError}},
             "debug, info [this], warning or error");
+  GatewayOptions& gateway = settings.gateway;
+  Group("Gateway",
+        {AddText(app, "--http", "HOST:PORT", gateway.address,
+                 "For JSON, WebSocket and the playground [off]"),
+         AddNames(app, "--http-hosts", "NAME", gateway.hosts,
+                  "That it answers to, beside localhost and addresses"),
+         AddNames(app, "--http-origins", "URL", gateway.origins,
+                  "Whose pages may call it, beside its own"),
+         AddNumber(app, "--max-connections", gateway.max_connections, 1, 100'000, "To it at once"),
+         app.add_option("--playground", gateway.playground, "Serve its files from here instead")
+             ->check(CLI::ExistingDirectory.description(""))
+             ->type_name("FOLDER")});
   Group("Store", {AddText(app, "--store", "FILE|URL", settings.store,
                           "SQLite, :memory: or postgresql://... [$XDG_STATE_HOME/skulk/skulk.db]"),
                   AddNumber(app, "--store-connections", settings.store_connections, 2, 1024,
@@ -207,6 +277,8 @@ absl::Status Settle(Settings& settings) {
   if (!server.health.empty()) SKULK_RETURN_IF_ERROR(CheckAddress("--health", server.health));
   // A bare port would listen on every interface.
   if (settings.metrics != "off") SKULK_RETURN_IF_ERROR(CheckAddress("--metrics", settings.metrics));
+  SKULK_RETURN_IF_ERROR(SettleGateway(settings.gateway));
+  settings.gateway.stall_seconds = server.load.stall_seconds;
   if (settings.store.empty()) {
     SKULK_ASSIGN_OR_RETURN(settings.store, DefaultStore());
   }

@@ -4,6 +4,7 @@
 #include <CLI/App.hpp>
 #include <optional>
 
+#include "server/http/gateway.h"
 #include "server/server.h"
 #include "server/telemetry/log.h"
 
@@ -11,6 +12,7 @@ namespace skulk {
 
 struct Settings {
   ServerOptions server = {.listen = "127.0.0.1:7455"};
+  GatewayOptions gateway;
   std::string store;
   int store_connections = 8;
   std::string metrics = "127.0.0.1:9455";

@@ -20,7 +20,7 @@ from programs import PROGRAMS, run, verdict
 from replicas import measure_workers
 from rescue import measure_rescue
 from seeking import measure_episodes, measure_seekers
-from ticks import measure_perception, measure_ticks, measure_trials
+from ticks import measure_perception, measure_sockets, measure_ticks, measure_trials
 from training import measure_training
 
 VISIBILITY_LEVELS = [
@@ -131,6 +131,7 @@ def main() -> None:
         "visibility": measure_visibility,
         "hiding": measure_hiding,
         "ticks": measure_ticks,
+        "sockets": measure_sockets,
         "perception": measure_perception,
         "training": measure_training,
         "episodes": measure_episodes,

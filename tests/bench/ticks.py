@@ -1,6 +1,7 @@
 """How long a tick takes beside a gRPC echo, and how lookahead fares on ticks as games send them."""
 
 import contextlib
+import itertools
 import json
 import statistics
 import sys
@@ -78,6 +79,26 @@ def measure_ticks(corpus: Path) -> None:
         for level in LEVELS:
             for strategy in TARGETS:
                 time_ticks(corpus, corpus / level, strategy, server, echo)
+
+
+def measure_sockets(corpus: Path) -> None:
+    print("A tick over WebSocket, against the same on a gRPC stream")
+    flags = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--metrics", "off"]
+    level = corpus / LEVELS[0]
+    with started(PROGRAMS / "skulkd", *flags, "--store", ":memory:") as process:
+        ports = json.loads(first_line(process.stderr))
+        server = f"127.0.0.1:{ports['port']}"
+        level_id = skulk("level", "submit", level, "--server", server)["level"]["id"]
+        for strategy, npcs in itertools.product(TARGETS, (1, 8, 64, 512)):
+            match = [level, level_id, f"STRATEGY_{strategy.upper()}", npcs]
+            done = run(PROGRAMS / "socket_bench", *match, server, ports["http_port"])
+            times = json.loads(done.stdout)
+            ratio = times["socket"] / times["grpc"]
+            print(
+                f"  {strategy:<12}{npcs:4} NPCs {times['socket'] * 1e6:5.0f} us against "
+                f"{times['grpc'] * 1e6:5.0f} us, {ratio:4.2f}x, target 3x {verdict(ratio <= 3)}",
+                flush=True,
+            )
 
 
 def measure_perception(corpus: Path) -> None:

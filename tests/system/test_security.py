@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import ssl
 import subprocess
 
 import grpc
@@ -20,6 +21,7 @@ from harness import (
     wait_for,
 )
 from skulk.v1 import analysis_pb2 as analysis
+from web import LIST_LEVELS, TICKS, converse, fetch
 
 WAREHOUSE = EXAMPLES / "warehouse.json"
 
@@ -83,6 +85,24 @@ def test_every_call_needs_a_token_with_its_scope(start_daemon, tokens):
     skulkd("probe", daemon.address)
     written = daemon.log.read_text() + tokens.path.read_text() + str(daemon.metrics())
     assert not any(token[6:] in written for token in tokens.values())
+
+
+def test_the_gateway_lets_in_whom_grpc_does(start_daemon, tokens):
+    daemon = start_daemon("--tokens", tokens.path, "--log-level", "debug", http=True)
+    for method in every_method():
+        path = f"/{method.containing_service.full_name}/{method.name}"
+        for token in ("", "skulk_guess", *tokens.values()):
+            offered = ["skulk", f"bearer.{token}"] if token else None
+            messages, code = converse(daemon, path, ["{}", "null"], subprotocols=offered)
+            name = "OK" if code == 1000 else messages[-1]["error"]["code"]
+            assert name == code_of(daemon, method, token or None), method.name
+    bearing = {"Authorization": f"Bearer {tokens['query']}"}
+    assert converse(daemon, TICKS, ["null"], extra_headers=bearing) == ([], 1000)
+    assert fetch(daemon, LIST_LEVELS, **bearing)[0] == 200
+    assert fetch(daemon, "/skulk.v1.LevelService/DeleteLevel", **bearing)[0] == 403
+    # Before the body, which never comes.
+    assert fetch(daemon, LIST_LEVELS, Content_Length="9", Authorization="Bearer \xe9")[0] == 401
+    assert not any(token[6:] in daemon.log.read_text() for token in tokens.values())
 
 
 def test_tokens_come_and_go_without_a_restart(start_daemon, tokens):
@@ -209,6 +229,30 @@ def test_mutual_tls_lets_in_only_whom_the_authority_signed(start_daemon, tmp_pat
     wait_for(lambda: daemon.events("reloaded"))
     skulk(*command, *presenting(stranger))
     skulk(*command, *presenting(friend), status=1)
+
+
+def test_the_gateway_has_the_same_certificates(start_daemon, tmp_path):
+    old, new = certify(tmp_path, "old"), certify(tmp_path, "new")
+    served, trusted = certify(tmp_path, "server", old), tmp_path / "trusted.pem"
+    trusted.write_bytes(new[0].read_bytes() + old[0].read_bytes())
+    daemon = start_daemon(*presenting(served), "--tls-client-ca", trusted, http=True)
+    friend = certify(tmp_path, "friend", old)
+
+    def tls(authority, pair=None):
+        context = ssl.create_default_context(cafile=authority[0])
+        if pair:
+            context.load_cert_chain(*pair)
+        return context
+
+    assert fetch(daemon, LIST_LEVELS, tls=tls(old, friend))[0] == 200
+    assert converse(daemon, TICKS, ["null"], tls=tls(old, friend)) == ([], 1000)
+    for wrong in (None, tls(old), tls(old, certify(tmp_path, "stranger"))):
+        with pytest.raises((ssl.SSLError, ConnectionError)):
+            fetch(daemon, LIST_LEVELS, tls=wrong)
+    for renewed, path in zip(certify(tmp_path, "renewed", new), served, strict=True):
+        renewed.replace(path)
+    wait_for(lambda: daemon.events("reloaded"))
+    assert fetch(daemon, LIST_LEVELS, tls=tls(new, friend))[0] == 200
 
 
 def test_settings_are_checked_at_the_start(tokens, tmp_path):
