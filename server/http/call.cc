@@ -1,6 +1,7 @@
 #include "server/http/call.h"
 
 #include <absl/strings/str_replace.h>
+#include <grpcpp/channel.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include "core/base/status.h"
