@@ -7,10 +7,11 @@ add_custom_command(
   OUTPUT "${folder}/index.html" "${folder}/playground.js" "${folder}/playground.css"
          "${folder}/icon.svg"
   COMMAND "${SKULK_ESBUILD}" playground=src/main.ts playground=styles/main.css --bundle --minify
-          --format=esm --target=es2022 --log-level=warning "--outdir=${folder}"
+          --format=esm --target=es2022 --loader:.json=text --log-level=warning "--outdir=${folder}"
   COMMAND "${CMAKE_COMMAND}" -E copy index.html icon.svg "${folder}"
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
   DEPENDS ${sources} index.html icon.svg "${PROJECT_SOURCE_DIR}/examples/warehouse.json"
+          "${PROJECT_SOURCE_DIR}/examples/manor.txt"
   COMMENT "Bundling the playground"
   VERBATIM)
 add_custom_target(
