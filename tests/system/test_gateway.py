@@ -85,10 +85,10 @@ def test_replies_stream_as_lines_or_as_messages(daemon):
 def test_an_upload_is_whole_or_not_at_all(daemon):
     data = level.SubmitLevelRequest(definition=ROOM).SerializeToString()
     chunks = [
-        json.dumps({"chunk": {"data": base64.b64encode(part).decode()}})
-        for part in (data[:50], data[50:])
+        json.dumps({"chunk": {"data": base64.b64encode(part).decode(), "last": is_last}})
+        for part, is_last in ((data[:50], False), (data[50:], True))
     ]
-    [refusal], code = converse(daemon, UPLOAD, [*chunks, "{"])
+    [refusal], code = converse(daemon, UPLOAD, [chunks[0], "{"])
     assert (refusal["error"]["code"], code) == ("INVALID_ARGUMENT", 4003)
     wait_for(lambda: in_flight(daemon, "calls") == 0)
     assert fetch(daemon, LIST_LEVELS)[1][0]["levels"] == []
