@@ -14,12 +14,17 @@ are in protobuf's JSON. At the end of its input it closes the match and exits wi
 import json
 import queue
 import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ENVIRONMENT, PROGRAMS
+import skulk
+from harness import ENVIRONMENT, PROGRAMS, ROOT
+
+# With the package that conftest.py put together.
+PYTHON = ["env", f"PYTHONPATH={Path(skulk.__file__).parents[1]}", sys.executable]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Driver:
 
 DRIVERS = {
     "cpp": Driver(lambda _: [PROGRAMS / "cpp_client_driver"]),
+    "python": Driver(lambda _: [*PYTHON, ROOT / "tests/clients/python/driver.py"]),
 }
 
 

@@ -1,9 +1,9 @@
-"""Generates the Python stubs from the protos, and starts servers."""
+"""Puts the Python client together, and starts servers."""
 
 import atexit
+import runpy
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -13,15 +13,15 @@ from postgres import running_postgres
 
 
 def pytest_configure():
-    protos = Path(__file__).resolve().parents[2] / "proto"
-    stubs = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, stubs)
-    plugin = f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}"
-    outputs = [f"--python_out={stubs}", f"--grpc_out={stubs}"]
-    subprocess.run(
-        ["protoc", f"-I{protos}", plugin, *outputs, *protos.rglob("*.proto")], check=True
-    )
-    sys.path.insert(0, stubs)
+    """The tests' package has links to the client's sources, and the storage protos too."""
+    root = Path(__file__).resolve().parents[2]
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    generate = runpy.run_path(str(root / "clients/python/generate_api.py"))["generate"]
+    generate(root / "proto", folder, "**/*.proto", with_types=False)
+    for source in (root / "clients/python/src/skulk").glob("*.py"):
+        (folder / "skulk" / source.name).symlink_to(source)
+    sys.path.insert(0, str(folder))
     pytest.register_assert_rewrite("harness")
 
 

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A guard walks down the warehouse, and a thief keeps out of its sight: game_loop.py LEVEL_FILE."""
+
+import sys
+import time
+
+import skulk
+
+STEP = 1 / 30
+
+with skulk.Client() as client:
+    level = client.import_level(sys.argv[1]).definition()
+
+guard = {"id": "guard", "velocity": (0, 1.5), "pace": 1.5}
+thief = {"id": "thief", "position": (16, 7.5), "speed": 3, "radius": 0.3}
+
+with skulk.Match(None, level) as match:
+    match.warm({"observers": [guard], "npcs": [thief]})
+    frame = 0
+    while frame < 150:
+        now = frame * STEP
+        latest = match.latest(now)
+        if latest.error:
+            print(latest.error, file=sys.stderr)
+        if not latest.expired:
+            thief["position"] = match.position("thief", now) or thief["position"]
+        guard["position"] = (9.5, 3 + 1.5 * now)
+        match.send({"time": now, "step_seconds": STEP, "observers": [guard], "npcs": [thief]})
+        time.sleep(STEP)
+        # The match's clock starts with its first answer.
+        frame += latest.answer is not None
+    match.save("match.json")
+print("The thief ends at", thief["position"])

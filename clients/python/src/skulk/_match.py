@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: Apache-2.0
+"""One match on one level, for a game loop."""
+
+import atexit
+import itertools
+import pathlib
+import uuid
+from dataclasses import dataclass
+
+from google.protobuf import json_format
+
+from skulk.v1.common_pb2 import Point
+from skulk.v1.level_pb2 import LevelDefinition
+from skulk.v1.match_pb2 import TickRequest, TickResponse, WarmLevelRequest
+from skulk.v1.replay_pb2 import RecordedTick, Recording
+
+from ._endpoint import Endpoint, FileName, Tls
+from ._errors import Error, error_of, invalid
+from ._messages import Fields, message_of
+from ._tick_ledger import TickLedger
+from ._tick_stream import TickStream
+
+_DAY_SECONDS = 86_400
+
+
+@dataclass(frozen=True)
+class Latest:
+    answer: TickResponse | None
+    # Whether the answer is past its `valid_until`.
+    expired: bool
+    # The last thing that went wrong, until the next answer.
+    error: Error | None
+    connected: bool
+
+
+class Match:
+    """Nothing here waits on the network, and any thread may call it.
+
+    `level` is a definition, which is submitted whenever the server lacks it, or a level's id.
+    """
+
+    def __init__(
+        self,
+        address: str | None,
+        level: LevelDefinition | Fields | str,
+        *,
+        token: str | None = None,
+        tls: Tls | None = None,
+        kept_ticks: int = 300,
+        silence_seconds: float = 10,
+        match_id: str | None = None,
+    ) -> None:
+        if kept_ticks < 0:
+            raise invalid(f"kept_ticks: got {kept_ticks}; it may not be negative")
+        if not 0 < silence_seconds <= _DAY_SECONDS:
+            raise invalid(f"silence_seconds: got {silence_seconds}; give over 0, and up to a day")
+        self._stream = TickStream(
+            Endpoint(address, token, tls),
+            level if isinstance(level, str) else message_of(LevelDefinition, level),
+            TickLedger(match_id or uuid.uuid4().hex, kept_ticks),
+            silence_seconds,
+        )
+        atexit.register(self.close)
+
+    def __enter__(self) -> "Match":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Abandons any unanswered tick. The last answer and the recent ticks stay."""
+        self._stream.close()
+        atexit.unregister(self.close)
+
+    def warm(self, sample: WarmLevelRequest | Fields) -> None:
+        """Has the server prepare for such observers and NPCs, so that no tick waits for a table."""
+        self._require_open()
+        self._stream.warm(message_of(WarmLevelRequest, sample))
+
+    def send(self, request: TickRequest | Fields) -> None:
+        """It is copied, and given its ids, number and token. It supersedes one that still waits."""
+        self._require_open()
+        self._stream.send(message_of(TickRequest, request))
+
+    def latest(self, time: float) -> Latest:
+        """`time` is on the match's clock."""
+        stream = self._stream
+        with stream.changed:
+            answer = stream.ledger.newest[1] if stream.ledger.newest else None
+            expired = answer is not None and time > answer.valid_until
+            return Latest(answer, expired, stream.error, stream.is_connected)
+
+    def position(self, npc_id: str, time: float) -> tuple[float, float] | None:
+        """Where an NPC should be, by the newest answer's waypoints. None if it has no move."""
+        if not (newest := self._stream.ledger.newest):
+            return None
+        request, answer = newest
+        for npc, move in zip(request.npcs, answer.moves, strict=False):
+            if move.id == npc_id and move.HasField("position"):
+                start = move.nudged_to if move.HasField("nudged_to") else npc.position
+                stops = [(waypoint.time, waypoint.position) for waypoint in move.waypoints]
+                return _along([(request.time, start if stops else move.position), *stops], time)
+        return None
+
+    def save(self, file: FileName) -> None:
+        """Writes the recent ticks, for `skulk replay`."""
+        stream = self._stream
+        with stream.changed:
+            level_id, recent = stream.level_id, list(stream.ledger.recent)
+        ticks = [RecordedTick.FromString(tick) for tick in recent]
+        for tick in ticks[1:]:
+            tick.request.ClearField("token")
+        recording = Recording(
+            version=1, level_id=level_id, definition=stream.definition, ticks=ticks
+        )
+        pathlib.Path(file).write_text(json_format.MessageToJson(recording, indent=None) + "\n")
+
+    def _require_open(self) -> None:
+        if self._stream.is_closed:
+            raise error_of("FAILED_PRECONDITION", "the match is closed")
+
+
+def _along(stops: list[tuple[float, Point]], time: float) -> tuple[float, float]:
+    for (leaves, here), (arrives, there) in itertools.pairwise(stops):
+        if time < arrives:
+            share = 0 if time <= leaves else (time - leaves) / (arrives - leaves)
+            return here.x + share * (there.x - here.x), here.y + share * (there.y - here.y)
+    return stops[-1][1].x, stops[-1][1].y
