@@ -36,7 +36,7 @@ def _fill(message: Message, value: Any, path: str) -> None:
         message.CopyFrom(value)
         return
     message.SetInParent()
-    descriptor = message.DESCRIPTOR
+    descriptor: Any = message.DESCRIPTOR
     for key, item in _fields_of(descriptor.name, value, path).items():
         place = f"{path}.{key}" if path else str(key)
         field = descriptor.fields_by_name.get(str(key))
