@@ -377,6 +377,7 @@ def test_a_full_server_is_tried_until_it_has_room(serve, open_match):
             for _ in range(5):
                 stream = Stream(daemon)
                 others.callback(stream.requests.put, None)
+                others.callback(stream.replies.cancel)
                 stream.ask(request)
 
         def count():
@@ -406,7 +407,7 @@ def test_a_level_known_only_by_its_id_must_be_on_the_server(serve, open_match, t
 def test_a_bad_level_is_reported(daemon, open_match):
     match = open_match(daemon, definition={"floors": [{"outline": {"points": [point(1, 1)]}}]})
     match.send(tick(1))
-    match.error("INVALID_ARGUMENT", "floors[0]")
+    match.error("INVALID_ARGUMENT", "definition.floors")
     assert match.poll().answer is None
 
 
