@@ -42,6 +42,14 @@ target_link_libraries(server_test PRIVATE
   skulk_access skulk_formats skulk_jobs skulk_postgres GTest::gmock_main)
 gtest_discover_tests(server_test DISCOVERY_MODE PRE_TEST)
 
+# It finds messages by name, so the linker must keep those that no code mentions.
+add_executable(json_test server/json_test.cc server/random_messages.cc)
+target_compile_definitions(json_test PRIVATE SKULK_PROTO_FOLDER="${PROJECT_SOURCE_DIR}/proto")
+target_link_libraries(json_test PRIVATE
+  skulk_json "$<LINK_LIBRARY:WHOLE_ARCHIVE,skulk_proto>" nlohmann_json::nlohmann_json
+  GTest::gmock_main)
+gtest_discover_tests(json_test DISCOVERY_MODE PRE_TEST)
+
 add_executable(visibility_bench EXCLUDE_FROM_ALL bench/visibility_bench.cc)
 target_link_libraries(visibility_bench PRIVATE skulk_formats skulk_reference)
 add_executable(sweep_bench EXCLUDE_FROM_ALL bench/sweep_bench.cc)

@@ -1,6 +1,7 @@
 skulk_library(json
   SOURCES reader.cc scalars.cc writer.cc
-  PUBLIC skulk_base protobuf::libprotobuf)
+  PUBLIC skulk_base protobuf::libprotobuf
+  PRIVATE absl::time)
 target_include_directories(skulk_json SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
 add_executable(write_openapi openapi/comments.cc openapi/main.cc openapi/paths.cc openapi/schemas.cc)

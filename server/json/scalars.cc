@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/charconv.h>
 #include <absl/strings/escaping.h>
+#include <absl/time/time.h>
 #include <google/protobuf/util/time_util.h>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
@@ -122,15 +123,21 @@ bool IsTimestamp(const google::protobuf::Descriptor& type) {
   return type.well_known_type() == google::protobuf::Descriptor::WELLKNOWNTYPE_TIMESTAMP;
 }
 
+// Protobuf's own parser throws if an offset takes the time out of range.
 bool ParseTimestamp(std::string_view text, google::protobuf::Message& timestamp) {
-  Timestamp time;
+  absl::Time time;
   if (!std::ranges::all_of(text, absl::ascii_isgraph) ||
-      !TimeUtil::FromString(std::string(text), &time) ||
-      time.seconds() < TimeUtil::kTimestampMinSeconds ||
-      time.seconds() > TimeUtil::kTimestampMaxSeconds) {
+      !absl::ParseTime(absl::RFC3339_full, std::string(text), &time, nullptr)) {
     return false;
   }
-  timestamp.CopyFrom(time);
+  const auto [seconds, nanos] = absl::ToTimespec(time);
+  if (seconds < TimeUtil::kTimestampMinSeconds || seconds > TimeUtil::kTimestampMaxSeconds) {
+    return false;
+  }
+  Timestamp parsed;
+  parsed.set_seconds(seconds);
+  parsed.set_nanos(static_cast<int32_t>(nanos));
+  timestamp.CopyFrom(parsed);
   return true;
 }
 

@@ -1,4 +1,4 @@
-skulk_library(fuzzed_parsers SOURCES parsers.cc PUBLIC skulk_import)
+skulk_library(fuzzed_parsers SOURCES parsers.cc PUBLIC skulk_import PRIVATE skulk_json skulk_proto)
 
 add_executable(replay_test replay_test.cc)
 target_compile_definitions(replay_test PRIVATE SKULK_FUZZ_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -12,6 +12,9 @@
 #include "core/level/gaps.h"
 #include "core/level/level.h"
 #include "core/level/level_id.h"
+#include "server/json/codec.h"
+#include "skulk/v1/analysis.pb.h"
+#include "skulk/v1/replay.pb.h"
 
 namespace skulk {
 namespace {
@@ -62,11 +65,32 @@ bool ExerciseImport(std::string_view bytes) {
   return IsFine(Level::Compile(level).status());
 }
 
+template <typename Message>
+bool ExerciseMessage(std::string_view bytes) {
+  Message message;
+  if (!IsFine(ReadJson(bytes, &message))) return false;
+  std::string written;
+  AppendJson(message, &written);
+  Require(IsUtf8(written) && written.find('\n') == std::string::npos, "JSON is a line of UTF-8");
+  const absl::Status status = ReadJson(written, &message);
+  std::string again;
+  AppendJson(message, &again);
+  Require(status.ok() && again == written, "a message reads back the same", MessageOf(status));
+  return true;
+}
+
+// Between them, these have every type of field that the API does.
+bool ExerciseMessages(std::string_view bytes) {
+  return ExerciseMessage<v1::Recording>(bytes) || ExerciseMessage<v1::Analysis>(bytes) ||
+         ExerciseMessage<v1::ReadMapResponse>(bytes);
+}
+
 }  // namespace
 
 bool Exercise(std::string_view parser, std::string_view bytes) {
   if (parser == "route") return IsFine(ReadRouteFile(bytes).status());
   if (parser == "examples") return IsFine(ReadExampleFile(bytes).status());
+  if (parser == "message_json") return ExerciseMessages(bytes);
   return ExerciseImport(bytes);
 }
 
