@@ -275,7 +275,7 @@ def test_waiting_outlasts_restarts_until_the_job_has_failed(daemon, room):
 def test_calls_wait_only_for_a_server_that_was_there_and_not_for_ever(daemon, client, room):
     with skulk.Client(daemon.address, patience_seconds=0.1) as hasty:
         hasty.levels()
-        daemon.stop()
+        daemon.stop(signal.SIGKILL)
         with pytest.raises(skulk.UnavailableError):
             hasty.levels()
     with (
@@ -404,7 +404,7 @@ def test_it_installs_and_runs_the_manuals_code(daemon, repository, tmp_path, sou
         build = ["-m", "build", "--no-isolation", "--skip-dependency-check", "--outdir", "."]
         run(daemon, tmp_path, python, *build, repository / "clients/python")
         (wanted,) = tmp_path.glob("skulk-*-py3-none-any.whl")
-        assert skulkd("--version").stdout.split()[1].startswith(wanted.name.split("-")[1])
+        assert skulkd("--version").stdout.split()[0] == wanted.name.split("-")[1]
         names = {os.path.basename(name) for name in zipfile.ZipFile(wanted).namelist()}
         assert {"LICENSE", "py.typed", "match_pb2.pyi"} <= names
         assert "match_token_pb2.py" not in names

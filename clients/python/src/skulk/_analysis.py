@@ -191,7 +191,7 @@ class Analysis:
         return files
 
     def _watch(self, show: OnProgress, deadline: float) -> None:
-        patience = Patience(self._session.patience_seconds)
+        patience = Patience(self._session.channel, self._session.patience_seconds)
         request = api.WatchAnalysisRequest(id=self.id)
         while self.state in _UNFINISHED:
             timeout = None if deadline == math.inf else max(deadline - time.monotonic(), 0)

@@ -12,7 +12,7 @@ from typing import Any
 import grpc
 
 from ._calls import Channel
-from ._errors import invalid
+from ._errors import invalid, translated
 
 FileName = str | os.PathLike[str]
 
@@ -62,6 +62,13 @@ class Endpoint:
         else:
             channel = grpc.insecure_channel(self.address, list(options.items()))
         return _Bearing(channel, self._token) if self._token else channel
+
+
+def reach(channel: Channel, timeout: float, wait_for_ready: bool = False) -> None:
+    """Makes a call that needs no token and costs the server nothing."""
+    with translated():
+        check = channel.unary_unary("/grpc.health.v1.Health/Check")
+        check(b"", timeout, wait_for_ready=wait_for_ready)
 
 
 def _credentials_of(tls: Tls) -> Any:

@@ -86,4 +86,5 @@ def may_pass(error: Error) -> bool:
     """Whether the same request may succeed later. Only the message tells load from a limit."""
     if error.code == "RESOURCE_EXHAUSTED":
         return error.message.endswith(("again later", "slow down"))
-    return error.code in ("UNAVAILABLE", "ABORTED")
+    # A call that reaches a server just as it stops is cancelled.
+    return error.code in ("UNAVAILABLE", "ABORTED", "CANCELLED")

@@ -1,15 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """A client's calls, which outlast a server's restart."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
 from ._backoff import Backoff
-from ._calls import Replies, UnaryStream, UnaryUnary
-from ._endpoint import Endpoint
+from ._calls import Channel, Replies, UnaryStream, UnaryUnary
+from ._endpoint import Endpoint, reach
 from ._errors import Error, error_of, may_pass, translated
 from ._stubs import Stubs
+
+# A server that was never reached is hardly waited for, as the address may be wrong.
+_FIRST_CONTACT_SECONDS = 1.5
 
 
 class Paged(Protocol):
@@ -29,7 +33,8 @@ PageReply = TypeVar("PageReply", bound=Page)
 class Patience:
     """Runs out once failures have lasted so long."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, channel: Channel, seconds: float) -> None:
+        self._channel = channel
         self._seconds = seconds
         self._deadline: float | None = None
         self._backoff = Backoff()
@@ -41,6 +46,9 @@ class Patience:
         if not may_pass(error) or now >= self._deadline:
             raise error from None
         time.sleep(min(self._backoff.next(), self._deadline - now))
+        # grpcio hardly works on a connection unless a call is waiting for it.
+        with contextlib.suppress(Error):
+            reach(self._channel, min(self._deadline - now, 1), wait_for_ready=True)
 
     def renew(self) -> None:
         self._deadline = None
@@ -56,17 +64,18 @@ class Session:
         self._was_reached = False
 
     def persist(self, attempt: Callable[[], T]) -> T:
-        """A server that was never reached is not waited for, as the address may be wrong."""
-        patience = Patience(self.patience_seconds)
+        patience = Patience(self.channel, self.patience_seconds)
+        at_first = Patience(self.channel, min(self.patience_seconds, _FIRST_CONTACT_SECONDS))
         while True:
             try:
                 with translated():
                     result = attempt()
             except Error as error:
-                if error.code == "UNAVAILABLE" and not self._was_reached:
-                    raise error_of(error.code, f"cannot reach {self.address}: {error}") from None
-                self._was_reached = True
-                patience.bear(error)
+                self._was_reached |= error.code != "UNAVAILABLE"
+                if self._was_reached:
+                    patience.bear(error)
+                else:
+                    at_first.bear(error_of(error.code, f"cannot reach {self.address}: {error}"))
             else:
                 self._was_reached = True
                 return result

@@ -13,7 +13,7 @@ from skulk.v1.match_pb2 import TickRequest, TickResponse, WarmLevelRequest
 from ._backoff import Backoff
 from ._calls import Channel, Replies
 from ._chunks import upload_level
-from ._endpoint import Endpoint
+from ._endpoint import Endpoint, reach
 from ._errors import Error, error_of, may_pass, translated
 from ._stubs import Stubs
 from ._tick_ledger import TickLedger
@@ -117,9 +117,7 @@ class TickStream:
     def _reach(self, connection: _Connection) -> None:
         """Before any tick is sent, so that none is blamed for a server that is not there."""
         try:
-            with translated():
-                check = connection.channel.unary_unary("/grpc.health.v1.Health/Check")
-                check(b"", self._silence_seconds)
+            reach(connection.channel, self._silence_seconds)
         except Error as error:
             if error.code in _BROKEN:
                 address = self._endpoint.address
