@@ -65,7 +65,7 @@ void RoundFloats(const Descriptor& type, nlohmann::json& object) {
     };
     nlohmann::json& value = object[field.json_name()];
     if (field.is_repeated()) {
-      std::for_each(value.begin(), value.end(), round);
+      for (nlohmann::json& each : value) round(each);
     } else {
       round(value);
     }
