@@ -361,7 +361,7 @@ def test_a_match_leaves_no_thread_and_says_that_it_is_closed(daemon):
     wait_for(lambda: set(threading.enumerate()) <= before)
 
 
-def test_the_example_keeps_its_thief_hidden(daemon, tmp_path):
+def test_the_example_moves_its_thief(daemon, tmp_path):
     example = SOURCES / "examples/game_loop.py"
     assert (
         "The thief" in run(daemon, tmp_path, *PYTHON, example, EXAMPLES / "warehouse.json").stdout

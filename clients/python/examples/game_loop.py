@@ -16,12 +16,12 @@ thief = {"id": "thief", "position": (16, 7.5), "speed": 3, "radius": 0.3}
 
 with skulk.Match(None, level) as match:
     match.warm({"observers": [guard], "npcs": [thief]})
-    frame = 0
+    frame, reported = 0, None
     while frame < 150:
         now = frame * STEP
         latest = match.latest(now)
-        if latest.error:
-            print(latest.error, file=sys.stderr)
+        if latest.error and latest.error is not reported:
+            print(reported := latest.error, file=sys.stderr)
         if not latest.expired:
             thief["position"] = match.position("thief", now) or thief["position"]
         guard["position"] = (9.5, 3 + 1.5 * now)
