@@ -6,6 +6,7 @@ import { TABS, type Tab } from "./modes/tabs";
 import { Runner } from "./runner";
 import { Stage } from "./stage/stage";
 import { Connection } from "./ui/connection";
+import { keyHelp } from "./ui/controls";
 import { dropZone } from "./ui/files";
 import { Header } from "./ui/header";
 import { ImportDialog } from "./ui/import_dialog";
@@ -20,6 +21,7 @@ export class Page {
   readonly runner = new Runner();
   readonly header: Header;
   readonly #panel = html("aside", { id: "panel" });
+  readonly #keys = this.stage.element.appendChild(html("div"));
   readonly #main = html("main", {}, this.stage.element, this.#panel, this.runner.element);
   readonly #open: (level: Level) => void;
   #importing?: ImportDialog;
@@ -41,6 +43,7 @@ export class Page {
     this.#main.classList.toggle("filled", mode.fillsPage ?? false);
     this.#panel.replaceChildren(mode.panel);
     this.#panel.scrollTop = 0;
+    this.#keys.replaceChildren(keyHelp(mode.keys ?? {}));
     this.stage.overlay.replaceChildren();
     this.stage.showScene(mode);
     this.stage.focus();

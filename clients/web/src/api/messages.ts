@@ -99,6 +99,7 @@ export type Npc = {
   knownObservers?: { ids: string[] };
   keepApart?: number;
 };
+export type WarmSample = { observers: Partial<TickObserver>[]; npcs: Partial<Npc>[] };
 export type Evidence = { position: Point; radius: number; targetId: string };
 export type Tick = {
   observers: TickObserver[];
@@ -138,7 +139,7 @@ export type TickResponse = {
   seekers: SeekerMove[];
   searchMaps: SearchMap[];
 };
-export type CoverSpot = { position: Point; hidden: boolean; reachable: boolean; seconds: number };
+export type CoverSpot = { position: Point; reachable: boolean; seconds: number };
 
 export type JobState = `JOB_STATE_${"QUEUED" | "RUNNING" | "SUCCEEDED" | "FAILED" | "CANCELLED"}`;
 export type Job = {
@@ -187,11 +188,11 @@ export interface Calls {
     { files: SourceFile[]; options: ImportOptions; includeDefinition: boolean },
     Inspection,
   ];
+  "MatchService/WarmLevel": [{ levelId: string } & WarmSample, unknown];
   "MatchService/FindCover": [
     {
       levelId: string;
       switches: Switches;
-      observers: TickObserver[];
       npc: Npc;
       candidates: Point[];
       maxSeconds: number;

@@ -6,7 +6,7 @@ import { STRATEGIES } from "../play/strategies";
 import { bind, button, menu, primary, row, section, toggle } from "../ui/controls";
 import type { Workbench } from "./mode";
 
-const STEP_SECONDS = 0.3;
+const STEP_SECONDS = 0.4;
 const MOST_ROUTES = 16;
 
 /** Asks what to analyse. */

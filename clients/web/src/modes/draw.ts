@@ -16,6 +16,15 @@ import { Sketch, snapStep } from "./sketch";
 
 export class DrawMode implements Mode {
   readonly panel: HTMLElement;
+  readonly keys = {
+    "L B O P X": "Tools",
+    Arrows: "Move",
+    Space: "Place",
+    Enter: "End",
+    Esc: "Cancel",
+    "Ctrl Z": "Undo",
+    "Shift drag": "Pan",
+  };
   readonly #bench: Workbench;
   readonly #sketch: Sketch;
   readonly #controls: DrawPanel;

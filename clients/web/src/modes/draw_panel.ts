@@ -8,7 +8,6 @@ import {
   button,
   choice,
   introduction,
-  keyHelp,
   primary,
   type Refreshable,
   row,
@@ -79,15 +78,6 @@ export class DrawPanel {
       this.#stuffs,
       section("The level", row(this.#undo, this.#redo, clear), row(save)),
       section("Skulk's warnings", this.#warnings),
-      keyHelp({
-        "L B O P X": "Tools",
-        Arrows: "Move",
-        Space: "Place",
-        Enter: "End",
-        Esc: "Cancel",
-        "Ctrl Z": "Undo",
-        "Shift drag": "Pan",
-      }),
     );
     this.refresh();
   }

@@ -4,7 +4,7 @@ import { Doors } from "../play/doors";
 import { Match } from "../play/match";
 import type { Player } from "../play/player";
 import type { Drag } from "../stage/gestures";
-import { bind, button, row, setText, toggle } from "../ui/controls";
+import { bind, button, toggle } from "../ui/controls";
 import type { Mode, Workbench } from "./mode";
 
 /** One match, from its first tick to its last. */
@@ -18,21 +18,18 @@ export interface Round {
 /** What the two games share: rounds, pausing, walking and doors. */
 export abstract class Game<R extends Round> implements Mode {
   abstract readonly panel: HTMLElement;
+  abstract readonly keys: Record<string, string>;
   isPaused = false;
   protected readonly bench: Workbench;
   protected readonly doors: Doors;
   protected round?: R;
   #match: Match;
   readonly #pause = toggle("Pause", bind(this, "isPaused"), "P");
-  readonly #timing = html("p", { class: "note timing" });
   protected readonly transport = html(
     "div",
-    { class: "transport" },
-    row(
-      this.#pause,
-      button("Start again", () => this.restart(), "again"),
-    ),
-    this.#timing,
+    { class: "row transport" },
+    this.#pause,
+    button("Start again", () => this.restart(), "again"),
   );
 
   constructor(bench: Workbench) {
@@ -65,8 +62,6 @@ export abstract class Game<R extends Round> implements Mode {
     if (match !== this.#match) return;
     this.round = round;
     this.showScore(round);
-    const cost = match.milliseconds.toFixed(match.milliseconds < 10 ? 1 : 0);
-    setText(this.#timing, `Skulk decides every move. A tick's round trip is ${cost} ms.`);
     this.bench.stage.repaint();
   }
 

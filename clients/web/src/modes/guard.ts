@@ -13,7 +13,7 @@ import {
 } from "../stage/figures";
 import { DIRECTIONS } from "../stage/keyboard";
 import type { Painter } from "../stage/painter";
-import { bind, choice, introduction, keyHelp, legend, section, toggle } from "../ui/controls";
+import { bind, choice, introduction, legend, section, setText, toggle } from "../ui/controls";
 import { Figures } from "../ui/readouts";
 import { Game } from "./game";
 import { GuardRound } from "./guard_round";
@@ -23,6 +23,7 @@ const RIPPLE_SECONDS = 0.9;
 
 export class GuardMode extends Game<GuardRound> {
   readonly panel: HTMLElement;
+  readonly keys = { "Click or WASD": "Walk", Mouse: "Look", E: "Door", R: "Start again" };
   patrols = true;
   readonly #figures = new Figures("Hidden now", "Sightings", "Time unseen");
   readonly #about = html("p", { class: "note" });
@@ -36,7 +37,7 @@ export class GuardMode extends Game<GuardRound> {
     const { level } = bench;
     const settings = bench.settings.guard;
     const count = bind(settings, "hiders", () => this.restart());
-    const strategy = bind(settings, "strategy", () => this.#tellStrategy());
+    const strategy = bind(settings, "strategy", () => this.round?.resetScore());
     this.panel = html(
       "div",
       {},
@@ -60,16 +61,17 @@ export class GuardMode extends Game<GuardRound> {
       this.transport,
       this.doors.element,
       legend({ guard: "Guard", hider: "Hidden", alarm: "Seen" }),
-      keyHelp({ WASD: "Walk", Mouse: "Look", E: "Door", R: "Start again" }),
     );
-    this.#tellStrategy();
   }
 
   protected async deal(): Promise<GuardRound> {
     return Object.assign(await GuardRound.deal(this.bench), { patrols: this.patrols });
   }
 
-  protected showScore({ hiders, sightings, unseenShare }: GuardRound): void {
+  protected showScore({ hiders, sightings, unseenShare, awaitsTable }: GuardRound): void {
+    const { strategy } = this.bench.settings.guard;
+    const about = STRATEGIES.find(({ value }) => value === strategy)?.about ?? "";
+    setText(this.#about, awaitsTable ? "Max shadow stands in while its table is built." : about);
     const hidden = hiders.filter(({ isSeen }) => !isSeen).length;
     this.#figures.show(`${hidden}/${hiders.length}`, `${sightings}`, percentage(unseenShare));
   }
@@ -118,11 +120,5 @@ export class GuardMode extends Game<GuardRound> {
     if (!this.round) return;
     this.round.patrols = this.patrols;
     this.round.player.walkTo(undefined);
-  }
-
-  #tellStrategy(): void {
-    const { strategy } = this.bench.settings.guard;
-    this.#about.textContent = STRATEGIES.find(({ value }) => value === strategy)?.about ?? "";
-    this.round?.resetScore();
   }
 }

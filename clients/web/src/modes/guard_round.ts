@@ -1,12 +1,13 @@
-import type { Npc, Observer, Point, TickObserver, View } from "../api/messages";
+import type { Observer, Point, View } from "../api/messages";
 import { clamp } from "../kit";
-import { distance, headingTo, wrapped } from "../level/geometry";
+import { distance, encloses, headingTo, ringsOf, wrapped } from "../level/geometry";
 import type { Match } from "../play/match";
 import { anyOf, placesInReach, spreadOut, startingPlace } from "../play/placing";
 import { Player } from "../play/player";
 import { coneOf, stanceOf } from "../play/settings";
 import { viewOf } from "../play/views";
 import { Walker } from "../play/walker";
+import { Warmer } from "../play/warmer";
 import type { Round } from "./game";
 import type { Workbench } from "./mode";
 
@@ -32,11 +33,14 @@ export class GuardRound implements Round {
   guard: Observer;
   view?: View;
   sightings = 0;
+  /** Whether max shadow stands in for lookahead. */
+  awaitsTable = false;
   /** Whether the guard walks by itself. */
   patrols = true;
   /** Where the visitor points. */
   aim?: Point;
   readonly #bench: Workbench;
+  readonly #warmer: Warmer;
   readonly #route: Point[];
   #places: Point[] = [];
   #stop = 0;
@@ -46,6 +50,7 @@ export class GuardRound implements Round {
 
   private constructor(bench: Workbench, position: Point) {
     this.#bench = bench;
+    this.#warmer = new Warmer(bench.gateway, bench.level);
     this.#route = Object.values(bench.level.definition.routes)[0]?.points ?? [];
     this.player = new Player(bench, position);
     const heading = headingTo(position, this.#route[1] ?? position);
@@ -56,16 +61,17 @@ export class GuardRound implements Round {
     const { gateway, level, settings } = bench;
     const start = await startingPlace(gateway, level);
     const round = new GuardRound(bench, start);
-    const scout = round.#npc(new Hider(start), 0);
-    const [reachable, covered] = await Promise.all([
-      placesInReach(gateway, level, scout),
-      placesInReach(gateway, level, scout, [round.#observer()]),
+    const [places, view] = await Promise.all([
+      placesInReach(gateway, level, start),
+      viewOf(gateway, level, [round.guard], stanceOf(settings.guard)),
     ]);
-    round.#places = reachable.map(({ position }) => position);
+    const seen = view.polygons.flatMap(ringsOf);
+    const hidden = places.filter((place) => !encloses(seen, place));
     // Those that are nearest have the most to do.
-    const near = covered.slice(0, Math.max(0.6 * covered.length, 2 * settings.guard.hiders));
-    const places = near.map(({ position }) => position);
-    round.hiders = spreadOut(places, settings.guard.hiders, [start]).map((at) => new Hider(at));
+    const count = settings.guard.hiders;
+    const near = hidden.length > count ? hidden.slice(0, 0.5 * hidden.length + count) : places;
+    round.#places = places;
+    round.hiders = spreadOut(near, count, [start]).map((place) => new Hider(place));
     return round;
   }
 
@@ -94,10 +100,22 @@ export class GuardRound implements Round {
       y: (next.position.y - this.guard.position.y) / this.#lastSeconds,
     };
     const body = this.player.npc(settings.guard.speed * level.pace, seconds);
+    const { observer, npc } = this.#kinds();
+    this.awaitsTable =
+      settings.guard.strategy === "STRATEGY_LOOKAHEAD" &&
+      !this.#warmer.isWarm({ observers: [observer], npcs: [npc] });
+    const hiders = this.hiders.map(({ position, goal }, i) => ({
+      ...npc,
+      id: `hider${i}`,
+      position,
+      strategy: this.awaitsTable ? "STRATEGY_MAX_SHADOW" : settings.guard.strategy,
+      goal: settings.guard.roams ? goal : undefined,
+      keepApart: 2.5 * level.radius,
+    }));
     const [{ moves }, view] = await Promise.all([
       match.tick(seconds, {
-        observers: [{ ...this.#observer(), velocity, next }],
-        npcs: [body, ...this.hiders.map((hider, i) => this.#npc(hider, i))],
+        observers: [{ ...this.guard, ...observer, id: "guard", team: "guards", velocity, next }],
+        npcs: [body, ...hiders],
       }),
       viewOf(gateway, level, [guard], stanceOf(settings.guard)),
     ]);
@@ -145,22 +163,17 @@ export class GuardRound implements Round {
     }
   }
 
-  #observer(): TickObserver {
-    const { level, settings } = this.#bench;
-    return { ...this.guard, id: "guard", team: "guards", pace: settings.guard.speed * level.pace };
-  }
-
-  #npc({ position, goal }: Hider, index: number): Npc {
-    const { level, settings } = this.#bench;
+  /** What the guard and every hider are like, wherever they are. */
+  #kinds() {
+    const { level } = this.#bench;
+    const settings = this.#bench.settings.guard;
     return {
-      id: `hider${index}`,
-      position,
-      speed: settings.guard.hiderSpeed * level.pace,
-      radius: level.radius,
-      stance: stanceOf(settings.guard),
-      strategy: settings.guard.strategy,
-      goal: settings.guard.roams ? goal : undefined,
-      keepApart: 2.5 * level.radius,
+      observer: { cone: coneOf(settings, level), pace: settings.speed * level.pace },
+      npc: {
+        speed: settings.hiderSpeed * level.pace,
+        radius: level.radius,
+        stance: stanceOf(settings),
+      },
     };
   }
 }

@@ -11,6 +11,8 @@ export type ModeId = "guard" | "thief" | "sight" | "draw" | "analyse" | "jobs";
 /** One of the playground's tabs. It is made anew each time that it is entered. */
 export interface Mode extends Scene {
   readonly panel: HTMLElement;
+  /** What each key does, to be shown over the map. */
+  readonly keys?: Record<string, string>;
   /** Whether its panel takes the place of the map too. */
   readonly fillsPage?: boolean;
   /** Whether it shows its own progress while `advance` waits. */

@@ -9,7 +9,7 @@ import { viewOf } from "../play/views";
 import { bodySize, paintSight, paintWatcher } from "../stage/figures";
 import type { Drag } from "../stage/gestures";
 import type { Painter } from "../stage/painter";
-import { bind, introduction, keyHelp, section, slider, toggle } from "../ui/controls";
+import { bind, introduction, section, slider, toggle } from "../ui/controls";
 import { Figures } from "../ui/readouts";
 import { materialLegend } from "./materials";
 import type { Mode, Workbench } from "./mode";
@@ -20,6 +20,7 @@ const KEY_TURN = 10;
 
 export class SightMode implements Mode {
   readonly panel: HTMLElement;
+  readonly keys = { WASD: "Move", "Q E": "Turn" };
   heading = 0;
   readonly #bench: Workbench;
   readonly #doors: Doors;
@@ -52,7 +53,6 @@ export class SightMode implements Mode {
       ),
       this.#doors.element,
       materialLegend(),
-      keyHelp({ WASD: "Move", "Q E": "Turn" }),
     );
   }
 

@@ -18,7 +18,6 @@ import {
   button,
   choice,
   introduction,
-  keyHelp,
   legend,
   primary,
   type Refreshable,
@@ -47,6 +46,13 @@ const STATES: Record<SeekerState, string> = {
 
 export class ThiefMode extends Game<ThiefRound> {
   readonly panel: HTMLElement;
+  readonly keys = {
+    "Click or WASD": "Walk",
+    C: "Crouch",
+    N: "Throw a noise to the pointer",
+    E: "Door",
+    R: "Start again",
+  };
   readonly #figures = new Figures("Jewels", "Time", "Noticed");
   readonly #roster = html("div", { id: "seekers" });
   readonly #belief = new BeliefPicture();
@@ -63,7 +69,10 @@ export class ThiefMode extends Game<ThiefRound> {
     this.panel = html(
       "div",
       {},
-      introduction("Be the thief", "Take the jewels. Each makes a noise, as your break-in did."),
+      introduction(
+        "Be the thief",
+        "A noise has drawn the seekers off. Take the jewels, but each makes another.",
+      ),
       this.#figures.element,
       section(
         "How aware each seeker is",
@@ -82,7 +91,6 @@ export class ThiefMode extends Game<ThiefRound> {
       section("The thief", speedSlider("Speed", bind(settings, "speed"), level), this.#crouching),
       this.transport,
       this.doors.element,
-      keyHelp({ WASD: "Walk", N: "Throw a noise to the pointer", E: "Door", R: "Start again" }),
     );
   }
 

@@ -51,14 +51,14 @@ export class ThiefRound implements Round {
     const { gateway, level, settings } = bench;
     const start = await startingPlace(gateway, level);
     const round = new ThiefRound(bench, start);
-    const scout = { id: "scout", position: start, speed: level.pace, radius: level.radius };
-    const places = (await placesInReach(gateway, level, scout)).map(({ position }) => position);
-    const posts = spreadOut(places.slice(0.55 * places.length), settings.thief.seekers, [start]);
+    const places = await placesInReach(gateway, level, start);
+    const far = places.slice(0.55 * places.length);
+    const [decoy, ...posts] = spreadOut(far, 1 + settings.thief.seekers, [start]);
     round.seekers = posts.map((post) =>
       Object.assign(new Seeker(post), { heading: headingTo(start, post) }),
     );
     round.jewels = spreadOut(places, JEWELS, [start, ...posts]);
-    round.makeNoise(start);
+    round.makeNoise(decoy);
     return round;
   }
 

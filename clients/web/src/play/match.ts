@@ -7,8 +7,6 @@ import type { Level } from "../level/level";
 /** A match in lockstep: its clock moves only as ticks are answered. */
 export class Match {
   time = 0;
-  /** Smoothed, from sending a tick to having its answer. */
-  milliseconds = 0;
   readonly #gateway: Gateway;
   readonly #level: Level;
   readonly #stream: TickStream;
@@ -32,16 +30,12 @@ export class Match {
       switches: level.switches,
       nudge: level.radius,
     };
-    const began = performance.now();
     const reply = await level.using(this.#gateway, (levelId) =>
       this.#stream.ask({ levelId, ...request }),
     );
     const fault = [...reply.moves, ...reply.seekers].find(({ error }) => error);
     if (fault) throw new Error(fault.error);
     this.time += stepSeconds;
-    // The first few wait for the socket and for tables.
-    const weight = this.#count < 5 ? 1 : 0.05;
-    this.milliseconds += weight * (performance.now() - began - this.milliseconds);
     return reply;
   }
 

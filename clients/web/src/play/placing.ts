@@ -1,7 +1,7 @@
 // Finds places for people on any level.
 
 import type { Gateway } from "../api/gateway";
-import type { CoverSpot, Npc, Point, TickObserver } from "../api/messages";
+import type { Point } from "../api/messages";
 import { distance } from "../level/geometry";
 import type { Level } from "../level/level";
 import { viewsOf } from "./views";
@@ -32,21 +32,19 @@ export async function startingPlace(gateway: Gateway, level: Level): Promise<Poi
   return points[areas.indexOf(Math.max(...areas))];
 }
 
-/** Scattered places that an NPC can walk to, the nearest first. */
-export async function placesInReach(
-  gateway: Gateway,
-  level: Level,
-  npc: Npc,
-  observers: TickObserver[] = [],
-): Promise<CoverSpot[]> {
-  const candidates = scatter(level, 160, Math.floor(Math.random() * 1e5));
-  const maxSeconds = (1000 * level.pace) / npc.speed;
-  const request = { switches: level.switches, observers, npc, candidates, maxSeconds };
+/** Scattered places that can be walked to, the nearest first. */
+export async function placesInReach(gateway: Gateway, level: Level, from: Point): Promise<Point[]> {
+  const request = {
+    switches: level.switches,
+    npc: { id: "scout", position: from, speed: level.pace, radius: level.radius },
+    candidates: scatter(level, 160, Math.floor(Math.random() * 1e5)),
+    maxSeconds: 1000,
+  };
   const { spots } = await level.using(gateway, (levelId) =>
     gateway.call("MatchService/FindCover", { levelId, ...request }),
   );
   const reachable = spots.filter((spot) => spot.reachable).sort((a, b) => a.seconds - b.seconds);
-  return reachable.length > 0 ? reachable : spots;
+  return (reachable.length > 0 ? reachable : spots).map(({ position }) => position);
 }
 
 /** Each is the farthest from those before it, and from what is `taken`. */

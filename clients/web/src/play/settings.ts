@@ -36,10 +36,10 @@ export class Settings {
     crouches: false,
   };
   readonly analysis = {
-    fieldOfView: 120,
+    fieldOfView: 360,
     range: UNLIMITED_RANGE,
     speed: 3,
-    hiderSpeed: 2,
+    hiderSpeed: 1,
     crouches: false,
     strategy: "STRATEGY_LOOKAHEAD",
   };

@@ -8,7 +8,7 @@ export const STRATEGIES = [
   {
     value: "STRATEGY_HYBRID",
     name: "Hybrid",
-    about: "Centres itself, and turns to max shadow when about to be seen.",
+    about: "Centering, or max shadow when in danger.",
   },
   {
     value: "STRATEGY_SHADOW_CENTERING",
@@ -18,12 +18,12 @@ export const STRATEGIES = [
   {
     value: "STRATEGY_MAX_SHADOW",
     name: "Max shadow",
-    about: "When about to be seen, takes the widest safe way.",
+    about: "In danger, takes the widest safe way.",
   },
   {
     value: "STRATEGY_SIMPLE_GREEDY",
     name: "Greedy",
-    about: "When about to be seen, goes to the nearest safe point.",
+    about: "In danger, goes to the nearest safe point.",
   },
   { value: "STRATEGY_STAND_STILL", name: "Stand still", about: "Never moves." },
 ];

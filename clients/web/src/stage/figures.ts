@@ -14,19 +14,25 @@ export function bodySize({ camera }: Painter, radius: number): number {
 export function paintSight(painter: Painter, view: View, observers: Observer[]): void {
   const { context, camera, colours } = painter;
   const seen = painter.path(view.polygons.flatMap(ringsOf));
-  context.save();
-  context.clip(seen);
-  for (const { position, heading, cone } of observers) {
+  for (const observer of observers) {
+    const { position, cone } = observer;
     const reach = cone.range ? cone.range * camera.scale : Math.max(camera.width, camera.height);
-    const facing = heading * DEGREE * camera.ySign;
-    const half = (cone.fieldOfView * DEGREE) / 2;
-    const wedge = painter.arc(position, 2 * reach, facing - half, facing + half);
-    const { x, y } = camera.toScreen(position);
-    wedge.lineTo(x, y);
-    painter.fill(wedge, painter.glow(position, reach, colours.light, [0.75, 0.42, 0.26, 0.16]));
+    context.save();
+    // The view is of them all, and each lights only what is in its own cone.
+    if (observers.length > 1) context.clip(conePath(painter, observer, reach));
+    painter.fill(seen, painter.glow(position, reach, colours.light, [0.8, 0.45, 0.28, 0.17]));
+    context.restore();
   }
-  context.restore();
   painter.stroke(seen, faded(colours.light, 0.55), 1);
+}
+
+function conePath(painter: Painter, { position, heading, cone }: Observer, reach: number): Path2D {
+  const facing = heading * DEGREE * painter.camera.ySign;
+  const half = (cone.fieldOfView * DEGREE) / 2;
+  const path = painter.arc(position, reach, facing - half, facing + half);
+  const { x, y } = painter.camera.toScreen(position);
+  path.lineTo(x, y);
+  return path;
 }
 
 export function paintBody(painter: Painter, place: Point, size: number, colour: string): void {
