@@ -58,9 +58,13 @@ export class Level {
   /** Near enough to place things by. The server's word is the exact one. */
   fits(point: Point, radius: number): boolean {
     const holds = (floor: Shape) => floor.holds(point) && !floor.hasEdgeNear(point, radius);
+    return this.floors.some(holds) && !this.isBlocked(point, radius);
+  }
+
+  isBlocked(point: Point, radius: number): boolean {
     const blocks = (barrier: BarrierShape) =>
       barrier.material !== "foliage" && this.isInPlace(barrier) && barrier.touches(point, radius);
-    return this.floors.some(holds) && !this.barriers.some(blocks);
+    return this.barriers.some(blocks);
   }
 
   /** Makes a call with the level's id, after submitting the level if the server lacks it. */

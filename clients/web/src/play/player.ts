@@ -51,9 +51,13 @@ export class Player extends Walker {
     };
     if (!keys) return { ...body, goal: this.#destination };
     stage.keepInView(position);
-    // The leash makes it slide along a wall, where it would otherwise look for a way round.
-    const length = speed * seconds;
     const heading = headingTo({ x: 0, y: 0 }, { x: keys.x, y: keys.y * stage.camera.ySign });
+    // To slide along a wall, its goal must be on this side. The leash keeps it from going round.
+    const probe = ahead(position, heading, level.radius / 2);
+    const length = Math.min(
+      speed * seconds,
+      level.isBlocked(probe, 0.95 * level.radius) ? 0.95 * level.radius : Infinity,
+    );
     return { ...body, goal: ahead(position, heading, length), leash: { anchor: position, length } };
   }
 
