@@ -85,6 +85,12 @@ def test_it_opens_on_a_moving_scene_and_asks_only_its_own_server(visit, daemon):
     page.await_reply(lambda reply: any(move["waypoints"] for move in reply["moves"][1:]))
     colours = {colour for _, colour in page.picture().crop((0, 60, 950, 750)).getcolors(1 << 24)}
     assert {page.colour("hider"), page.colour("guard"), page.colour("floor")} <= colours
+
+    # A table is built only while the processor is idle.
+    page.type("p")
+    wait_for(lambda: any("WarmLevel" in name and n for name, n in daemon.metrics().items()), 300)
+    page.type("p")
+    page.await_tick(lambda tick: tick["npcs"][1]["strategy"] == "STRATEGY_LOOKAHEAD")
     assert page.complaints() == []
 
 
@@ -300,6 +306,10 @@ def test_jobs_are_listed_opened_cancelled_and_deleted(visit, daemon):
     page.push("Open", ".job")
     page.await_level("<b>Cell</b>")
     page.await_text("#outcome", "Running")
+    daemon.stop(signal.SIGKILL)
+    page.await_text("#trouble", "out of reach")
+    daemon.start()
+    wait_for(lambda: page.text("#trouble") == "")
     page.driver.back()
     page.push("Cancel", ".job")
     page.await_text(".job", "Cancelled")

@@ -38,6 +38,11 @@ export class Level {
     return Object.fromEntries(this.doors);
   }
 
+  /** The route that was drawn last. Empty if there is none. */
+  get patrol(): Point[] {
+    return Object.values(this.definition.routes).at(-1)?.points ?? [];
+  }
+
   get yDown(): boolean {
     return this.definition.frame?.yDown ?? false;
   }

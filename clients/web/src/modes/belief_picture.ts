@@ -3,7 +3,7 @@ import { colourAlong } from "../kit";
 import type { Painter } from "../stage/painter";
 import { Raster, rgba } from "../stage/raster";
 
-const FOG_OPACITY = 0.3;
+const FOG_OPACITY = 0.25;
 
 /** Where the seekers believe the thief to be, over what they have not seen. */
 export class BeliefPicture {
@@ -19,7 +19,9 @@ export class BeliefPicture {
 function rasterOf(map: SearchMap, { colours }: Painter): Raster {
   const stops = [colours.route, colours.belief].map((hex) => Number.parseInt(hex.slice(1), 16));
   const chances = map.beliefs[0]?.probabilities ?? [];
-  const peak = chances.reduce((most, chance) => Math.max(most, chance), 0) || 1;
+  // A belief that has spread everywhere should look thin.
+  const leastPeak = 5 / (map.width * map.height);
+  const peak = chances.reduce((most, chance) => Math.max(most, chance), leastPeak);
   const cells = { corner: map.origin, size: map.cellSize, columns: map.width, rows: map.height };
   return new Raster(cells, (i) => {
     // The root keeps a faint chance in sight.

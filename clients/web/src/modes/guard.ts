@@ -96,8 +96,8 @@ export class GuardMode extends Game<GuardRound> {
   paintUnder(painter: Painter): void {
     const { round } = this;
     if (!round?.view) return;
-    const [route] = Object.values(this.bench.level.definition.routes);
-    if (route && this.patrols) paintRoute(painter, route.points, 0.4);
+    const { patrol } = this.bench.level;
+    if (this.patrols && patrol.length > 0) paintRoute(painter, patrol, 0.4);
     paintSight(painter, round.view, [round.guard]);
     for (const { trail } of round.hiders) paintTrail(painter, trail, painter.colours.hider);
   }

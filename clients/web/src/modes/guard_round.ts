@@ -51,7 +51,7 @@ export class GuardRound implements Round {
   private constructor(bench: Workbench, position: Point) {
     this.#bench = bench;
     this.#warmer = new Warmer(bench.gateway, bench.level);
-    this.#route = Object.values(bench.level.definition.routes)[0]?.points ?? [];
+    this.#route = bench.level.patrol;
     this.player = new Player(bench, position);
     const heading = headingTo(position, this.#route[1] ?? position);
     this.guard = { position, heading, cone: coneOf(bench.settings.guard, bench.level) };

@@ -32,7 +32,6 @@ export class JobsMode implements Mode {
 
   async advance(): Promise<void> {
     if (performance.now() < this.#due) return;
-    this.#due = performance.now() + POLL_MS;
     const { gateway } = this.#bench;
     const lists = await Promise.all([
       this.#read(async (page) => {
@@ -46,6 +45,7 @@ export class JobsMode implements Mode {
     ]);
     const jobs = lists.flatMap((list) => list.jobs);
     await this.#show(jobs.sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime)));
+    this.#due = performance.now() + POLL_MS;
     this.#empty.hidden = jobs.length > 0;
     this.#more.hidden = lists.every(({ next }) => !next);
   }

@@ -136,7 +136,7 @@ export class ThiefMode extends Game<ThiefRound> {
   paintUnder(painter: Painter): void {
     const { round } = this;
     if (!round?.view) return;
-    if (round.map) this.#belief.paint(painter, round.map);
+    if (round.map && this.bench.settings.thief.knowsMap) this.#belief.paint(painter, round.map);
     paintSight(painter, round.view, round.observers);
     paintTrail(painter, round.player.trail, painter.colours.hider);
     for (const { plan } of round.seekers) paintPlan(painter, plan, painter.colours.guard);
@@ -145,6 +145,8 @@ export class ThiefMode extends Game<ThiefRound> {
   paintOver(painter: Painter): void {
     const { round, bench } = this;
     if (!round) return;
+    // Seekers without the map take what they have not seen to be open, even inside the walls.
+    if (round.map && !bench.settings.thief.knowsMap) this.#belief.paint(painter, round.map);
     const { belief, hider } = painter.colours;
     const size = bodySize(painter, bench.level.radius);
     for (const { position, radius, time } of round.noises) {

@@ -121,9 +121,10 @@ export class ThiefRound implements Round {
   #judge(sights: number[]): void {
     const { radius, pace } = this.#bench.level;
     const isWithin = (place: Point, reach: number) => distance(place, this.player.position) < reach;
+    const grasp = Math.max(2.5 * radius, 0.5 * pace);
     this.isCaught = this.seekers.some(
       ({ state, position }, i) =>
-        state === "SEEKER_STATE_PURSUING" && sights[i] > 0 && isWithin(position, 2.5 * radius),
+        state === "SEEKER_STATE_PURSUING" && sights[i] > 0 && isWithin(position, grasp),
     );
     const taken = this.jewels.find((jewel) => isWithin(jewel, radius + 0.4 * pace));
     if (!taken) return;

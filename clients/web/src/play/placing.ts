@@ -22,11 +22,10 @@ function scatter(level: Level, count: number, offset: number): Point[] {
   return places;
 }
 
-/** The start of a patrol, or else a place with a wide view, which is seldom sealed off. */
+/** The start of the patrol, or else a place with a wide view, which is seldom sealed off. */
 export async function startingPlace(gateway: Gateway, level: Level): Promise<Point> {
-  const starts = Object.values(level.definition.routes).map(({ points }) => points[0]);
-  const start = starts.find((point) => level.fits(point, level.radius));
-  if (start) return start;
+  const [start] = level.patrol;
+  if (start && level.fits(start, level.radius)) return start;
   const points = scatter(level, 24, 1);
   const areas = (await viewsOf(gateway, level, [{ route: { points } }])).map(({ area }) => area);
   return points[areas.indexOf(Math.max(...areas))];

@@ -72,7 +72,9 @@ export function partsForm({ parts }: Inspection, choices: ImportChoices, changed
       },
     };
     const undecided = role.get() === NO_ROLE ? [{ value: NO_ROLE, name: "–" }] : [];
-    const contents = Object.entries(part.contents).map(([noun, count]) => counted(count, noun));
+    const contents = Object.entries(part.contents).map(([noun, count]) =>
+      counted(count, noun, pluralOf(noun)),
+    );
     const about = html("small", {}, [part.kind, ...contents].join(" · "));
     const select = menu(`${part.kind} ${part.name}`, role, [...undecided, ...roles]);
     return field(html("span", { title: part.reason }, part.name, about), select);
@@ -83,6 +85,10 @@ export function partsForm({ parts }: Inspection, choices: ImportChoices, changed
     ...parts.slice(0, MOST_PARTS).map(partField),
     unlisted > 0 && html("p", { class: "note" }, `The other ${unlisted} stay as Skulk guessed.`),
   );
+}
+
+function pluralOf(noun: string): string {
+  return `${noun.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|sh|ch)$/, "e")}s`;
 }
 
 function field(name: Node | string, control: HTMLElement): HTMLElement {
