@@ -1,0 +1,103 @@
+# Drives SkulkMatch for tests/system/test_clients.py. Its commands come from driver.py.
+extends SceneTree
+
+const JsonWriter = preload("res://addons/skulk/json_writer.gd")
+
+
+# As Godot 4's sockets do, it loses the frames that say why a stream ends.
+class LossyEngine:
+	extends "res://addons/skulk/engine_3.gd"
+
+	class LossySocket:
+		extends "res://addons/skulk/engine_3.gd".Socket
+
+		func _init(gateway, method).(gateway, method):
+			pass
+
+		func poll():
+			.poll()
+			for frame in frames.duplicate():
+				if frame.begins_with('{"error"') or '"closing":true' in frame:
+					frames.erase(frame)
+
+	func _init(node).(node):
+		pass
+
+	func wire_for_stream(gateway, method):
+		return LossySocket.new(gateway, method)
+
+
+var commands = StreamPeerTCP.new()
+var skulk = SkulkMatch.new()
+
+
+func _initialize():
+	Engine.target_fps = 250
+	if "--lossy" in OS.get_cmdline_args():
+		skulk._engine = LossyEngine.new(skulk)
+	root.add_child(skulk)
+	commands.connect_to_host("127.0.0.1", int(OS.get_environment("COMMAND_PORT")))
+
+
+func _idle(_delta):
+	if commands.get_status() in [StreamPeerTCP.STATUS_NONE, StreamPeerTCP.STATUS_ERROR]:
+		quit(1)
+	while commands.get_status() == commands.STATUS_CONNECTED and commands.get_available_bytes() > 0:
+		var command = commands.get_var()
+		if command == null:
+			skulk.close()
+			quit()
+			return
+		var result = call("do_" + command.keys()[0], command.values()[0])
+		if result is Dictionary:
+			answer(result)
+		else:
+			result.connect("finished", self, "answer")
+
+
+func answer(result):
+	commands.put_data((JsonWriter.write(result) + "\n").to_utf8())
+
+
+func do_open(options):
+	skulk.token = options.get("token", "")
+	skulk.kept_ticks = options.get("keptTicks", skulk.kept_ticks)
+	skulk.silence_seconds = options.get("silenceSeconds", skulk.silence_seconds)
+	if options.has("rootCertificate"):
+		skulk.root_certificate = X509Certificate.new()
+		skulk.root_certificate.load(options.rootCertificate)
+	var level = options.get("definition", options.get("levelId"))
+	return outcome(skulk.open(options.address, level) == OK)
+
+
+func do_send(request):
+	return outcome(skulk.send(request) > 0)
+
+
+func do_warm(sample):
+	skulk.warm(sample)
+	return {}
+
+
+func do_save(path):
+	return {} if skulk.save(path) == OK else {"thrown": path}
+
+
+func do_poll(time):
+	return skulk.latest(time)
+
+
+func do_where(question):
+	return {"position": skulk.position(question.id, question.time)}
+
+
+func do_cover(question):
+	return skulk.find_cover(question)
+
+
+func do_write(value):
+	return {"written": value}
+
+
+func outcome(has_worked):
+	return {} if has_worked else {"thrown": skulk.latest(0).error.message}
