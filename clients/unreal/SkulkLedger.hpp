@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Dom/JsonObject.h"
+
+// Which tick waits, which is in flight and which were answered. It does no I/O.
+class FSkulkLedger
+{
+public:
+	struct FAnsweredTick
+	{
+		FString EarlierToken;
+		TSharedPtr<FJsonObject> Request;
+		TSharedPtr<FJsonObject> Response;
+	};
+
+	FSkulkLedger(const FString& InMatchId, int32 InKeptTicks);
+
+	static TSharedRef<FJsonObject> Copy(const TSharedPtr<FJsonObject>& Message);
+
+	// Returns the tick's number.
+	int64 Add(const TSharedRef<FJsonObject>& Request);
+	bool CanSend() const { return Waiting.IsValid() && !InFlight.IsValid(); }
+	// Puts the tick that waits in flight, and returns it as JSON.
+	FString Take(const FString& LevelId, bool bResumes);
+	// Returns whether it is an answer, rather than a closing reply.
+	bool Accept(const TSharedRef<FJsonObject>& Reply);
+	// The tick in flight, if any, is to be sent again.
+	void Retry();
+	// For a broken connection. Returns whether the tick in flight is dropped for it.
+	bool Blame();
+	// Drops the tick in flight or, if there is none, the one that waits.
+	void Refuse(const FString& Message);
+
+	TOptional<FVector2D> Position(const FString& NpcId, double Time) const;
+	// As a Recording lists them.
+	TArray<TSharedPtr<FJsonValue>> Recorded() const;
+
+	FAnsweredTick Newest;
+
+private:
+	TSharedPtr<FJsonObject> Land();
+
+	FString MatchId;
+	int32 KeptTicks;
+	int64 Count = 0;
+	TSharedPtr<FJsonObject> Waiting;
+	TSharedPtr<FJsonObject> InFlight;
+	// The next tick takes on its events and evidence.
+	TSharedPtr<FJsonObject> Refused;
+	// The connections that broke under the unanswered tick, or one that it has superseded.
+	int32 Breaks = 0;
+	FString Token;
+	TArray<FAnsweredTick> Recent;
+};
