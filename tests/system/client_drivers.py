@@ -35,9 +35,23 @@ class Driver:
     http: bool = False
 
 
+def compile_csharp(program, *arguments):
+    command = ["mcs", "-warn:4", "-warnaserror", f"-out:{program}", *arguments]
+    subprocess.run(command, check=True)
+    return ["mono", program]
+
+
+def csharp_driver(folder):
+    parts = ("clients/csharp/Runtime", "tests/clients/csharp")
+    sources = [file for part in parts for file in (ROOT / part).rglob("*.cs")]
+    return compile_csharp(folder / "Driver.exe", *sources)
+
+
 DRIVERS = {
     "cpp": Driver(lambda _: [PROGRAMS / "cpp_client_driver"]),
     "python": Driver(lambda _: [*PYTHON, ROOT / "tests/clients/python/driver.py"]),
+    "csharp": Driver(csharp_driver, http=True),
+    "godot": Driver(lambda _: [sys.executable, ROOT / "tests/clients/godot/driver.py"], http=True),
 }
 
 
