@@ -33,6 +33,7 @@ add_executable(import_test ${import_tests})
 target_link_libraries(import_test PRIVATE skulk_import pugixml::pugixml GTest::gmock_main)
 gtest_discover_tests(import_test DISCOVERY_MODE PRE_TEST)
 
+add_subdirectory(clients/cpp)
 add_subdirectory(fuzz)
 
 add_executable(server_test

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "skulk/client/match.h"
+
+#include <google/protobuf/util/json_util.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "ticker.h"
+#include "warmer.h"
+#include "waypoints.h"
+
+namespace skulk::client {
+namespace {
+
+grpc::Status Check(const Options& options) {
+  // gRPC aborts on a header that holds anything else.
+  const auto is_visible = [](char each) { return each > ' ' && each <= '~'; };
+  if (!std::all_of(options.token.begin(), options.token.end(), is_visible)) {
+    return {grpc::INVALID_ARGUMENT, "token: it must be printable ASCII, with no space or newline"};
+  }
+  if (options.silence_seconds > 0) return grpc::Status::OK;
+  return {grpc::INVALID_ARGUMENT, "silence_seconds: it must be above zero"};
+}
+
+}  // namespace
+
+struct Match::Parts {
+  template <typename IdOrDefinition>
+  Parts(std::string address, IdOrDefinition given, Options options)
+      : level(std::move(given)),
+        inbox(options.kept_ticks),
+        refusal(Check(options)),
+        tick_line(address, options),
+        warm_line(std::move(address), std::move(options)) {
+    if (!refusal.ok()) {
+      inbox.Report(refusal);
+      return;
+    }
+    ticking = std::thread(&Ticker::Run, &ticker);
+    warming = std::thread(&Warmer::Run, &warmer);
+  }
+
+  ~Parts() {
+    if (!refusal.ok()) return;
+    tick_line.Close();
+    warm_line.Close();
+    ticking.join();
+    warming.join();
+  }
+
+  Level level;
+  Outbox outbox;
+  Inbox inbox;
+  // Of the options.
+  const grpc::Status refusal;
+  Line tick_line, warm_line;
+  Ticker ticker{tick_line, level, outbox, inbox};
+  Warmer warmer{warm_line, level, inbox};
+  std::thread ticking, warming;
+};
+
+Match::Match(std::string address, v1::LevelDefinition definition, Options options)
+    : parts_(
+          std::make_unique<Parts>(std::move(address), std::move(definition), std::move(options))) {}
+
+Match::Match(std::string address, std::string level_id, Options options)
+    : parts_(std::make_unique<Parts>(std::move(address), std::move(level_id), std::move(options))) {
+}
+
+Match::Match(Match&& other) noexcept = default;
+Match& Match::operator=(Match&& other) noexcept = default;
+Match::~Match() = default;
+
+void Match::Warm(v1::WarmLevelRequest sample) { parts_->warmer.Add(std::move(sample)); }
+
+void Match::Send(v1::TickRequest request) {
+  parts_->outbox.Add(std::move(request));
+  parts_->tick_line.Wake();
+}
+
+State Match::Latest(double time) const { return parts_->inbox.At(time); }
+
+std::optional<v1::Point> Match::Where(std::string_view id, double time) const {
+  const std::shared_ptr<const v1::RecordedTick> tick = parts_->inbox.Newest();
+  return tick ? PositionAt(*tick, id, time) : std::nullopt;
+}
+
+grpc::Status Match::Save(const std::string& path) const {
+  v1::Recording recording;
+  recording.set_version(1);
+  parts_->inbox.CopyRecentTo(recording);
+  parts_->level.CopyTo(recording);
+  std::string json;
+  if (const auto status = google::protobuf::util::MessageToJsonString(recording, &json);
+      !status.ok()) {
+    return {grpc::INTERNAL, status.ToString()};
+  }
+  std::ofstream file(path, std::ios::binary);
+  file << json << '\n';
+  file.close();
+  if (!file.fail()) return grpc::Status::OK;
+  return {grpc::FAILED_PRECONDITION, path + ": " + std::generic_category().message(errno)};
+}
+
+}  // namespace skulk::client
