@@ -10,6 +10,7 @@ add_subdirectory(clients/web)
 add_subdirectory(server)
 add_subdirectory(clients/cli)
 add_subdirectory(clients/cpp)
+add_subdirectory(packaging)
 
 option(SKULK_BUILD_TESTS "Build the tests and benchmarks" ON)
 if(SKULK_BUILD_TESTS)
