@@ -98,8 +98,8 @@ def test_the_guard_is_steered_and_the_hiders_take_the_chosen_strategy(visit):
     page = visit("guard", ROOMS)
     page.figure("Hidden now")
     at = page.locator()
-    page.push("Max shadow")
-    page.await_tick(lambda tick: tick["npcs"][1]["strategy"] == "STRATEGY_MAX_SHADOW")
+    page.push("Greedy")
+    page.await_tick(lambda tick: tick["npcs"][1]["strategy"] == "STRATEGY_SIMPLE_GREEDY")
 
     def guard_reaches(test):
         return any(test(*place_of(tick["observers"][0])) for tick in page.ticks()[0])
@@ -140,6 +140,7 @@ def test_the_belief_is_drawn_where_a_noise_was_thrown(visit):
     assert place_of(noise["search"]["evidence"][0]) == pytest.approx((10, 6.5), abs=0.1)
 
     def is_pink():
+        page.type("n")
         red, green, blue = page.picture().getpixel(pixel)
         return min(red, blue) > green + 25
 
