@@ -49,7 +49,7 @@ skulk_library(jobs
 
 skulk_library(matches
   SOURCES matches/match.cc matches/search_token.cc matches/tick_queue.cc matches/token.cc
-          matches/warming.cc
+          matches/rerun.cc matches/warming.cc
   PUBLIC skulk_jobs
   PRIVATE ZLIB::ZLIB)
 
@@ -60,7 +60,7 @@ add_subdirectory(report/page)
 skulk_library(server
   SOURCES api/admin_service.cc api/analysis_results.cc api/analysis_service.cc api/calls.cc
           api/import_service.cc api/job_calls.cc api/level_service.cc api/match_service.cc
-          api/perception_service.cc api/report_service.cc api/rpc_recorder.cc
+          api/perception_service.cc api/replay_service.cc api/report_service.cc api/rpc_recorder.cc
           api/seeking_service.cc api/tick_streams.cc api/visibility_service.cc
           flags.cc server.cc upkeep.cc
   PUBLIC skulk_access skulk_convert CLI11::CLI11

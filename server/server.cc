@@ -96,6 +96,7 @@ class GrpcServer final : public Server {
     services_["skulk.v1.AnalysisService"] = MakeAnalysisService(backend_);
     services_["skulk.v1.SeekingService"] = MakeSeekingService(backend_);
     services_["skulk.v1.ReportService"] = MakeReportService(backend_);
+    services_["skulk.v1.ReplayService"] = MakeReplayService(backend_);
     services_["skulk.v1.PerceptionService"] = MakePerceptionService(backend_);
     services_["skulk.v1.MatchService"] = MakeMatchService(backend_, streams_);
     services_["skulk.v1.AdminService"] = MakeAdminService(backend_);

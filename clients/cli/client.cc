@@ -13,6 +13,7 @@
 #include "skulk/v1/level.grpc.pb.h"
 #include "skulk/v1/match.grpc.pb.h"
 #include "skulk/v1/perception.grpc.pb.h"
+#include "skulk/v1/replay.grpc.pb.h"
 #include "skulk/v1/report.grpc.pb.h"
 #include "skulk/v1/seeking.grpc.pb.h"
 #include "skulk/v1/visibility.grpc.pb.h"
@@ -133,6 +134,24 @@ class Client::Calls {
     for (v1::InspectUploadResponse piece; stream->Read(&piece);) reply += piece.chunk().data();
     SKULK_RETURN_IF_ERROR(Converted(stream->Finish()));
     return reply;
+  }
+
+  absl::Status Replay(Visitor<Visitor<v1::ReplayRequest>> upload,
+                      Visitor<v1::ReplayResponse> visit) {
+    Call context(token_);
+    v1::ReplayService::Stub stub(channel_);
+    const auto stream = stub.Replay(&context);
+    bool is_open = true;
+    absl::Status status = upload([&](const v1::ReplayRequest& request) {
+      is_open = stream->Write(request);
+      return is_open ? absl::OkStatus() : absl::CancelledError();
+    });
+    // A server that stops listening says why at the end.
+    if (!is_open) status = absl::OkStatus();
+    status.ok() ? static_cast<void>(stream->WritesDone()) : context.TryCancel();
+    for (v1::ReplayResponse response; stream->Read(&response);) status.Update(visit(response));
+    status.Update(Converted(stream->Finish()));
+    return status;
   }
 
   template <typename Stub, typename Request, typename Response>
@@ -275,6 +294,11 @@ absl::StatusOr<v1::ListPinsResponse> Client::ListPins() {
 absl::Status Client::PlayEpisodes(const v1::PlayEpisodesRequest& request,
                                   Visitor<v1::PlayEpisodesResponse> visit) {
   return calls_->Stream(&v1::SeekingService::Stub::PlayEpisodes, request, visit);
+}
+
+absl::Status Client::Replay(Visitor<Visitor<v1::ReplayRequest>> upload,
+                            Visitor<v1::ReplayResponse> visit) {
+  return calls_->Replay(upload, visit);
 }
 
 absl::StatusOr<std::string> Client::GetEngineVersion() {

@@ -15,6 +15,7 @@
 #include "skulk/v1/level.pb.h"
 #include "skulk/v1/match.pb.h"
 #include "skulk/v1/perception.pb.h"
+#include "skulk/v1/replay.pb.h"
 #include "skulk/v1/report.pb.h"
 #include "skulk/v1/seeking.pb.h"
 #include "skulk/v1/visibility.pb.h"
@@ -54,6 +55,9 @@ class Client {
   absl::StatusOr<v1::ListPinsResponse> ListPins();
   absl::Status PlayEpisodes(const v1::PlayEpisodesRequest& request,
                             Visitor<v1::PlayEpisodesResponse> visit);
+  // `upload` is given the function that sends each request.
+  absl::Status Replay(Visitor<Visitor<v1::ReplayRequest>> upload,
+                      Visitor<v1::ReplayResponse> visit);
 
   absl::StatusOr<std::string> GetEngineVersion();
   absl::StatusOr<v1::Analysis> CreateAnalysis(const v1::CreateAnalysisRequest& request);

@@ -23,6 +23,7 @@ absl::Status ShowVisibility(Client& client, const Options& options);
 absl::Status ShowLinesOfSight(Client& client, const Options& options);
 
 absl::Status PlayTick(Client& client, const Options& options);
+absl::Status Replay(Client& client, const Options& options);
 absl::Status Seek(Client& client, const Options& options);
 absl::Status FindCover(Client& client, const Options& options);
 absl::Status WarmLevel(Client& client, const Options& options);

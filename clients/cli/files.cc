@@ -47,21 +47,25 @@ bool IsSameFile(const std::string& one, const std::string& other) {
 }
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  return ReadFile(path, kMaxFileBytes);
+}
+
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes) {
   if (fs::is_directory(StatusOf(path)))
     return InvalidArgument("{}: is a folder; give a file", path);
   std::ifstream file(path, std::ios::binary);
   if (!file) return NotFound("{}: cannot read it: {}", path, LastError());
   absl::Status too_large =
-      TooLarge("{}: is larger than the limit of {} MiB", path, kMaxFileBytes >> 20);
+      TooLarge("{}: is larger than the limit of {} MiB", path, most_bytes >> 20);
   std::error_code not_regular;
   if (const uintmax_t size = fs::file_size(path, not_regular);
-      !not_regular && size > kMaxFileBytes) {
+      !not_regular && std::cmp_greater(size, most_bytes)) {
     return too_large;
   }
   std::string bytes;
   for (std::array<char, 65536> buffer; file.read(buffer.data(), buffer.size()).gcount() > 0;) {
     bytes.append(buffer.data(), file.gcount());
-    if (std::ssize(bytes) > kMaxFileBytes) return too_large;
+    if (std::ssize(bytes) > most_bytes) return too_large;
   }
   if (file.bad())
     return Error(absl::StatusCode::kDataLoss, "{}: cannot read it: {}", path, LastError());

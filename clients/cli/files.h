@@ -12,6 +12,8 @@ bool FileExists(const std::string& path);
 bool IsSameFile(const std::string& one, const std::string& other);
 
 absl::StatusOr<std::string> ReadFile(const std::string& path);
+// With a limit of its own.
+absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes);
 
 // For learning before long work that its result will have nowhere to go.
 absl::Status CheckWritable(const std::string& path);

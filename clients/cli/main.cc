@@ -20,6 +20,7 @@ class CommandLine {
     AddLevelCommands();
     AddVisibilityCommands();
     AddMatchCommands();
+    AddReplayCommand();
     AddAnalyzeCommand();
     AddCheckCommand();
     AddDiffCommand();
@@ -210,6 +211,23 @@ class CommandLine {
         ->required()
         ->group("Observers");
     AddSightFlags(cover, options_.observers, "KEY=on|off");
+  }
+
+  void AddReplayCommand() {
+    CLI::App& app =
+        Add(app_, "replay", "Run a game's recorded ticks again, and explain each move", Replay);
+    app.footer("Exits with 0 if every answer is as recorded, 1 if any differs, and 2 on an error.");
+    ReplayOptions& given = options_.replay;
+    app.add_option("RECORDING", given.recording, "A file that a client library saved")->required();
+    AddFile(app, "--report", options_.result.report, "Write one HTML page that plays the ticks");
+    app.add_option("--first-tick", given.first_tick, "The first to draw")->needs("--report");
+    app.add_option("--last-tick", given.last_tick, "The last to draw")->needs("--report");
+    app.add_option("--level", options_.level,
+                   "Instead of the recording's: a file, or the start of a stored level's id")
+        ->type_name("LEVEL");
+    AddImportFlags(app, options_.import, false);
+    AddModelFlag(app, options_.perception);
+    AddResourceFlags(app, options_.local, "Without a server");
   }
 
   void AddAnalyzeCommand() {

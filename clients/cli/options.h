@@ -147,6 +147,12 @@ struct SeekOptions {
   double speed = 0.8;
 };
 
+struct ReplayOptions {
+  std::string recording;
+  std::optional<uint64_t> first_tick;
+  std::optional<uint64_t> last_tick;
+};
+
 struct ConnectionOptions {
   std::string server;  // Empty for the service in this process.
   std::string token_file;
@@ -188,6 +194,7 @@ struct Options {
   int priority = 0;
   bool detach = false;
   std::string request_id;
+  ReplayOptions replay;
 };
 
 }  // namespace skulk::cli

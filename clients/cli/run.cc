@@ -67,8 +67,8 @@ int Run(Command command, const Options& options) {
   if (const auto code = status.GetPayload(kExitCodeKey)) return std::stoi(std::string(*code));
   Remark("error: " + InUsersTerms(MessageOf(status), options));
   if (InterruptHandler::Signal() != 0) return 128 + InterruptHandler::Signal();
-  // A check keeps 1 for a budget that fails.
-  return command == Check ? 2 : ExitCodeOf(status);
+  // A check keeps 1 for a budget that fails, and a replay for an answer that differs.
+  return command == Check || command == Replay ? 2 : ExitCodeOf(status);
 }
 
 }  // namespace skulk::cli

@@ -16,6 +16,7 @@ std::unique_ptr<grpc::Service> MakeVisibilityService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeAnalysisService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeSeekingService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeReportService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeReplayService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakePerceptionService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeAdminService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeMatchService(const Backend& backend, TickStreams& streams);

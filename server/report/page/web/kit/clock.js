@@ -1,4 +1,4 @@
-import { clamp } from "./numbers.js";
+import { amount, clamp } from "./numbers.js";
 
 /** @import {FramesData} from "./types.js" */
 
@@ -17,6 +17,11 @@ export class Frames {
   /** @param {number} frame */
   stepOf(frame) {
     return Math.min(frame * this.stride, this.steps - 1);
+  }
+
+  /** @param {number} frame */
+  nameOf(frame) {
+    return `step ${amount(this.stepOf(frame))}`;
   }
 
   /**

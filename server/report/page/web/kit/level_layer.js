@@ -12,7 +12,7 @@ const WALL_COLOUR = "#2b2f36";
 const SWITCH_COLOUR = "#7b2fbe";
 
 /** @type {Record<BarrierKind, LegendKey & {pen: Pen}>} */
-const BARRIER_KEYS = {
+export const BARRIER_KEYS = {
   wall: { name: "Wall", fill: WALL_COLOUR, pen: { colour: WALL_COLOUR, width: 3 } },
   movementOnly: { name: "Blocks movement", fill: "#a9d6f5", pen: { colour: "#3d8fd1", width: 2 } },
   sightOnly: { name: "Blocks sight", pen: { colour: "#1e7a34", width: 2.5, dash: 3, halo: true } },
@@ -23,7 +23,10 @@ const SWITCHED_OFF = {
   name: "Switch off",
   pen: { colour: SWITCH_COLOUR, width: 2, dash: 3, halo: true },
 };
-const REGION = { name: "Region", pen: { colour: "#0b8a8f", width: 1.5, dash: 7, halo: true } };
+export const REGION = {
+  name: "Region",
+  pen: { colour: "#0b8a8f", width: 1.5, dash: 7, halo: true },
+};
 const NAME_LOOK = { fill: PAPER, colour: INK, lift: -15 };
 // Any more could not be read, and would slow each frame.
 const MOST_NAMES = 200;

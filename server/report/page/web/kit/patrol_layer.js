@@ -7,7 +7,7 @@ import { Track } from "./track.js";
 /** @import {Plane} from "./plane.js" */
 /** @import {LegendKey, ReplayData} from "./types.js" */
 
-const SIGHT = {
+export const SIGHT = {
   name: "In sight",
   fill: "rgb(255 252 205 / 0.88)",
   stripe: "#f0cd55",

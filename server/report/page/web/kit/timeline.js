@@ -32,10 +32,17 @@ function playButton(clock) {
 }
 
 /** @param {Clock} clock */
-function rateChooser(clock) {
+function suitRates(clock) {
   clock.rate = roundDownToNice(Math.max(clock.frames.duration / PLAY_SECONDS, 1));
   const around = [0.25, 0.5, 1, 2, 4].map((factor) => factor * clock.rate);
-  const rates = [...new Set([1, ...around])].sort((a, b) => a - b);
+  return [...new Set([1, ...around])].sort((a, b) => a - b);
+}
+
+/**
+ * @param {Clock} clock
+ * @param {number[]} rates
+ */
+function rateChooser(clock, rates) {
   const names = rates.map((rate) => `${amount(rate)}×`);
   const select = chooser("rate", names, (index) => {
     clock.rate = rates[index];
@@ -50,8 +57,9 @@ function rateChooser(clock) {
  * Play and pause, a slider, the time, and the speed of the replay.
  * @param {Clock} clock
  * @param {{frame: number, name: string}[]} events Each is marked on the slider.
+ * @param {number[]} [rates] To choose from, with the clock's own. Otherwise they suit its length.
  */
-export function timeline(clock, events) {
+export function timeline(clock, events, rates = suitRates(clock)) {
   const { frames } = clock;
   const last = frames.count - 1;
   const slider = html("input", { id: "time-slider", type: "range", max: last, value: 0 });
@@ -75,9 +83,16 @@ export function timeline(clock, events) {
     slider.ariaValueText = `${clock.time.toFixed(decimals)} seconds`;
     slider.style.setProperty("--played", `${(100 * clock.frame) / Math.max(last, 1)}%`);
     time.textContent = `${clock.time.toFixed(decimals)} / ${duration} s`;
-    step.textContent = `step ${amount(frames.stepOf(clock.frame))}`;
+    step.textContent = frames.nameOf(clock.frame);
   });
 
   const rail = html("div", { class: "rail" }, slider, html("div", { class: "events" }, ...marks));
-  return html("div", { class: "timeline" }, playButton(clock), rail, readout, rateChooser(clock));
+  return html(
+    "div",
+    { class: "timeline" },
+    playButton(clock),
+    rail,
+    readout,
+    rateChooser(clock, rates),
+  );
 }
