@@ -27,7 +27,12 @@ def opened(daemon, **options):
 
 @pytest.mark.parametrize(
     ("options", "field"),
-    [({"token": "skulk_abc\n"}, "token: "), ({"silenceSeconds": 0}, "silence_seconds: ")],
+    [
+        ({"address": ""}, "address: "),
+        ({"address": "https://127.0.0.1"}, "address: "),
+        ({"token": "skulk_abc\n"}, "token: "),
+        ({"silenceSeconds": 0}, "silence_seconds: "),
+    ],
 )
 def test_a_bad_option_is_reported(shared_daemon, options, field):
     with opened(shared_daemon, **options) as match:

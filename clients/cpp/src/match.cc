@@ -18,7 +18,11 @@
 namespace skulk::client {
 namespace {
 
-grpc::Status Check(const Options& options) {
+grpc::Status Check(const std::string& address, const Options& options) {
+  const std::string scheme = address.substr(0, address.find("://"));
+  if (address.empty() || scheme == "http" || scheme == "https") {
+    return {grpc::INVALID_ARGUMENT, "address: give gRPC's HOST:PORT, and credentials for TLS"};
+  }
   // gRPC aborts on a header that holds anything else.
   const auto is_visible = [](char each) { return each > ' ' && each <= '~'; };
   if (!std::all_of(options.token.begin(), options.token.end(), is_visible)) {
@@ -35,7 +39,7 @@ struct Match::Parts {
   Parts(std::string address, IdOrDefinition given, Options options)
       : level(std::move(given)),
         inbox(options.kept_ticks),
-        refusal(Check(options)),
+        refusal(Check(address, options)),
         tick_line(address, options),
         warm_line(std::move(address), std::move(options)) {
     if (!refusal.ok()) {
@@ -57,7 +61,7 @@ struct Match::Parts {
   Level level;
   Outbox outbox;
   Inbox inbox;
-  // Of the options.
+  // Of the address or the options.
   const grpc::Status refusal;
   Line tick_line, warm_line;
   Ticker ticker{tick_line, level, outbox, inbox};
