@@ -39,6 +39,10 @@ skulk_library(grid
   PUBLIC skulk_sight hwy::hwy
   PRIVATE TBB::tbb)
 
+# Highway includes each of these once for every instruction set.
+set_source_files_properties(grid/sweep_kernel.cc perception/products.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 skulk_library(crowds
   SOURCES crowds/bottlenecks.cc crowds/capacity.cc crowds/crowd.cc crowds/spaced_crowd.cc
   PUBLIC skulk_grid)
@@ -108,10 +112,10 @@ skulk_library(formats
 
 skulk_library(import
   SOURCES import/bundle.cc import/catalogue.cc import/formats.cc import/import.cc
-          import/import_job.cc import/option_names.cc import/options.cc import/unsupported.cc
-          import/xml.cc
+          import/import_job.cc import/inflate.cc import/option_names.cc import/options.cc
+          import/unsupported.cc import/xml.cc
   PUBLIC skulk_formats absl::flat_hash_map
-  PRIVATE pugixml::pugixml)
+  PRIVATE absl::cleanup pugixml::pugixml ZLIB::ZLIB)
 add_subdirectory(import/grids)
 add_subdirectory(import/mesh)
 add_subdirectory(import/tiles)
@@ -126,3 +130,4 @@ add_custom_command(
   DEPENDS ${core_sources} "${version_script}"
   VERBATIM)
 skulk_library(engine_version SOURCES "${CMAKE_CURRENT_BINARY_DIR}/engine_version.cc")
+set_target_properties(skulk_engine_version PROPERTIES UNITY_BUILD OFF)

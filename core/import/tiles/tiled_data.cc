@@ -2,7 +2,6 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/escaping.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include <array>
@@ -11,6 +10,7 @@
 
 #include "core/base/status.h"
 #include "core/formats/text.h"
+#include "core/import/inflate.h"
 
 namespace skulk::tiled {
 namespace {
@@ -25,24 +25,12 @@ absl::Status Damaged(std::string_view compression) {
   return InvalidArgument("the {} data is damaged or cut short", compression);
 }
 
-absl::StatusOr<std::string> Inflate(std::string& packed, std::string_view compression,
-                                    size_t most) {
-  z_stream stream = {};
-  constexpr int kEitherHeader = 32;
-  if (inflateInit2(&stream, MAX_WBITS + kEitherHeader) != Z_OK) return Damaged(compression);
-  const absl::Cleanup end = [&] { inflateEnd(&stream); };
-  stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_in = packed.size();
+absl::StatusOr<std::string> Unzip(std::string_view packed, size_t most) {
   std::string bytes;
-  for (int result = Z_OK; result != Z_STREAM_END;) {
-    Block block;
-    stream.next_out = reinterpret_cast<Bytef*>(block.data());
-    stream.avail_out = block.size();
-    result = inflate(&stream, Z_NO_FLUSH);
-    if (result != Z_OK && result != Z_STREAM_END) return Damaged(compression);
-    bytes.append(block.data(), block.size() - stream.avail_out);
-    if (bytes.size() > most) return TooManyTiles();
-  }
+  SKULK_RETURN_IF_ERROR(Inflate(packed, [&](std::string_view chunk) {
+    bytes += chunk;
+    return bytes.size() > most ? TooManyTiles() : absl::OkStatus();
+  }));
   return bytes;
 }
 
@@ -93,7 +81,7 @@ absl::StatusOr<std::vector<uint32_t>> DecodeTiles(std::string_view text, std::st
   text = Trim(text);
   if (!absl::Base64Unescape({text.data(), text.size()}, &bytes)) return Damaged("base64");
   if (compression == "zlib" || compression == "gzip") {
-    SKULK_ASSIGN_OR_RETURN(bytes, Inflate(bytes, compression, 4 * count));
+    SKULK_ASSIGN_OR_RETURN(bytes, Unzip(bytes, 4 * count));
   } else if (compression == "zstd") {
     SKULK_ASSIGN_OR_RETURN(bytes, Unzstd(bytes, 4 * count));
   } else if (!compression.empty()) {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/import/import_job.h"
+#include "core/import/inflate.h"
 
 namespace skulk::svg {
-
-inline bool IsGzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
 
 // As much of its first 64 KiB as can be unpacked.
 std::string GzipHead(std::string_view bytes);
