@@ -174,9 +174,9 @@ class Client::Calls {
     if (code == absl::StatusCode::kUnauthenticated && token_.empty()) {
       return {code, "the server needs a token; set SKULK_TOKEN, or give --token-file"};
     }
-    const bool is_of_store = status.error_message().find("store: ") != std::string::npos;
-    if (code != absl::StatusCode::kUnavailable || address_.empty() || is_of_store) {
-      return {code, status.error_message()};
+    if (absl::Status error(code, status.error_message());
+        !absl::IsUnavailable(error) || address_.empty() || IsStoreFault(error)) {
+      return error;
     }
     return Error(code, "the server at {} is not available; is skulkd running there, {}? ({})",
                  address_,

@@ -82,8 +82,10 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
   const Context inner = {.is_cancelled = [&] { return stopping_ || context.is_cancelled(); }};
   const absl::Time asked = absl::Now();
   std::unique_lock lock(mutex_);
+  // Someone waits for this, so it does not make way for a job that runs alone.
   const auto has_room = [&] {
-    return Fits(memory_bytes, false) && std::ssize(tasks_) - BusyWorkers() < options_.workers;
+    return tasks_.empty() || (ReservedBytes() + memory_bytes <= options_.memory_bytes &&
+                              std::ssize(tasks_) - BusyWorkers() < options_.workers);
   };
   while (!inner.is_cancelled() && !has_room()) changed_.wait_for(lock, 100ms);
   absl::Status status = inner.CheckCancelled();

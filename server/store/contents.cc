@@ -106,7 +106,7 @@ Store::Store(std::unique_ptr<sql::Database> database) : database_(std::move(data
 Store::~Store() = default;
 bool Store::IsShared() const { return database_->IsShared(); }
 
-absl::Status Store::Ping() { return database_->Execute("SELECT 1"); }
+absl::Status Store::Ping() { return database_->Execute("SELECT 1 FROM jobs LIMIT 1"); }
 
 absl::Status Store::HoldLevel(const std::string& id) {
   SKULK_RETURN_IF_ERROR(LevelsIn(*database_).Lock(id));

@@ -244,9 +244,11 @@ absl::StatusOr<bool> Store::RequeueJob(const JobRecord& attempt) {
 }
 
 absl::StatusOr<std::vector<JobRecord>> Store::RecoverJobs(int max_crashes) {
+  // Taken first: while a lock on the table holds this up, it holds up the renewals too.
+  SKULK_ASSIGN_OR_RETURN(const int64_t now, database_->QueryInteger("SELECT skulk_now()"));
   const Selection lapsed = {
-      fmt::format("state = ? AND lease_end < skulk_now() LIMIT 1024{}", Unclaimed(*database_)),
-      {Stored(JobState::kRunning)}};
+      fmt::format("state = ? AND lease_end < ? LIMIT 1024{}", Unclaimed(*database_)),
+      {Stored(JobState::kRunning), now}};
   return database_->InTransaction([&]() -> absl::StatusOr<std::vector<JobRecord>> {
     SKULK_ASSIGN_OR_RETURN(std::vector<JobRecord> jobs, SelectJobs(*database_, lapsed));
     for (JobRecord& job : jobs) {

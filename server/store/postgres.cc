@@ -102,9 +102,10 @@ class Postgres final : public sql::Database {
       lock.unlock();
       return use(*held->second);
     }
-    if (!freed_.wait_for(lock, 5s, [&] { return !free_.empty(); })) {
+    if (!freed_.wait_for(lock, 5s, [&] { return !free_.empty() || !silence_.ok(); })) {
       return absl::UnavailableError("store: every connection to it stayed busy; try again");
     }
+    SKULK_RETURN_IF_ERROR(silence_);
     Connection& connection = held_[thread] = std::move(free_.back());
     free_.pop_back();
     lock.unlock();
@@ -116,11 +117,34 @@ class Postgres final : public sql::Database {
       held_.erase(thread);
       freed_.notify_one();
     };
-    if (!connection || !connection->IsIdle()) {
-      connection.reset();
-      SKULK_ASSIGN_OR_RETURN(connection, PostgresConnection::Open(url_));
+    const auto began = std::chrono::steady_clock::now();
+    const absl::Status status = [&] {
+      if (!connection || !connection->IsIdle()) {
+        connection.reset();
+        SKULK_ASSIGN_OR_RETURN(connection, PostgresConnection::Open(url_));
+      }
+      return use(*connection);
+    }();
+    if (absl::IsUnavailable(status) && !(connection && connection->IsIdle()) &&
+        std::chrono::steady_clock::now() - began > 1s) {
+      FailUntilItAnswers(status);
     }
-    return use(*connection);
+    return status;
+  }
+
+  // Each call would otherwise wait for seconds, and keep its place from those that need no store.
+  void FailUntilItAnswers(const absl::Status& status) {
+    const std::scoped_lock lock(mutex_);
+    if (!silence_.ok()) return;
+    silence_ = status;
+    freed_.notify_all();
+    waker_ = std::jthread([this](const std::stop_token& stop) {
+      while (!stop.stop_requested() && !PostgresConnection::Answers(url_)) {
+        std::this_thread::sleep_for(100ms);
+      }
+      const std::scoped_lock relock(mutex_);
+      silence_ = absl::OkStatus();
+    });
   }
 
   const std::string url_;
@@ -128,6 +152,8 @@ class Postgres final : public sql::Database {
   std::condition_variable freed_;
   std::vector<Connection> free_;  // Null for one that is not open.
   std::map<std::thread::id, Connection> held_;
+  absl::Status silence_;
+  std::jthread waker_;
   std::jthread listener_;
 };
 

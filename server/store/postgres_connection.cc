@@ -16,10 +16,9 @@
 namespace skulk {
 namespace {
 
-using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
-
 enum Type : Oid { kAnyType = 0, kBytea = 17, kBigint = 20, kText = 25 };
 constexpr int kBinary = 1;
+constexpr const char* kReadOnly = "25006";
 
 // PostgreSQL's text cannot hold a zero byte, and a label can.
 std::string Escaped(std::string text) {
@@ -101,9 +100,14 @@ void Visit(const PGresult* result, int index, sql::RowVisitor visit) {
   visit(row);
 }
 
+std::string_view StateOf(const PGresult* result) {
+  const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+  return state == nullptr ? "" : state;
+}
+
 absl::StatusCode CodeOf(std::string_view state) {
   // A lost connection, a conflict, a shutdown or timeout, too many clients, or a standby.
-  for (const char* passing : {"08", "40", "57", "58", "25P03", "53300", "55P03", "25006"}) {
+  for (const char* passing : {"08", "40", "57", "58", "25P03", "53300", "55P03", kReadOnly}) {
     if (state.starts_with(passing)) return absl::StatusCode::kUnavailable;
   }
   if (state.empty()) return absl::StatusCode::kUnavailable;
@@ -119,13 +123,9 @@ std::string FirstLineOf(std::string_view message) {
   return Printable(message.substr(0, message.find('\n')));
 }
 
-}  // namespace
-
-void PostgresConnection::Closer::operator()(pg_conn* connection) const { PQfinish(connection); }
-
-absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
-    const std::string& url) {
-  SKULK_RETURN_IF_ERROR(DescribeUrl(url).status());
+// Calls one of libpq's functions that take settings.
+template <typename Function>
+auto WithSettings(const std::string& url, Function function) {
   // What the URL gives overrides those before it. The timeouts find a host that has vanished.
   const std::array<const char*, 9> keys = {
       "connect_timeout",  "keepalives_idle",  "keepalives_interval",
@@ -133,10 +133,27 @@ absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
       "dbname",           "client_encoding",  nullptr};
   const std::array<const char*, 9> values = {"5",      "5",         "2",    "3",    "15000",
                                              "skulkd", url.c_str(), "UTF8", nullptr};
+  return function(keys.data(), values.data(), /*expand_dbname=*/1);
+}
+
+}  // namespace
+
+void PostgresConnection::Closer::operator()(pg_conn* connection) const { PQfinish(connection); }
+void PostgresConnection::Closer::operator()(pg_result* result) const { PQclear(result); }
+
+bool PostgresConnection::Answers(const std::string& url) {
+  return WithSettings(url, PQpingParams) != PQPING_NO_RESPONSE;
+}
+
+absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
+    const std::string& url) {
+  SKULK_RETURN_IF_ERROR(DescribeUrl(url).status());
   auto opened = std::make_unique<PostgresConnection>();
-  opened->connection_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+  opened->url_ = url;
+  opened->connection_.reset(WithSettings(url, PQconnectdbParams));
   PGconn* connection = opened->connection_.get();
   if (PQstatus(connection) != CONNECTION_OK) return opened->Check(nullptr);
+  PQsetnonblocking(connection, 1);
   // Its notices would go to standard error, among the logs.
   PQsetNoticeProcessor(connection, [](void* /*data*/, const char* /*notice*/) {}, nullptr);
   const std::string_view encoding = PQparameterStatus(connection, "server_encoding");
@@ -155,29 +172,63 @@ absl::Status PostgresConnection::Check(const pg_result* result) const {
   if (outcome == PGRES_COMMAND_OK || outcome == PGRES_TUPLES_OK || outcome == PGRES_EMPTY_QUERY) {
     return absl::OkStatus();
   }
-  const char* field = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-  const std::string_view state = field == nullptr ? "" : field;
+  const std::string_view state = StateOf(result);
   if (state == "53100") return sql::DiskIsFull();
   const char* message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
   return Error(CodeOf(state), "store: {}",
                FirstLineOf(message == nullptr ? PQerrorMessage(connection_.get()) : message));
 }
 
+absl::Status PostgresConnection::AwaitServer() {
+  constexpr int kPatienceMs = 3000;
+  PGconn* connection = connection_.get();
+  for (int unsent = 0; (unsent = PQflush(connection)) == 1 || PQisBusy(connection) != 0;) {
+    pollfd socket = {PQsocket(connection),
+                     static_cast<int16_t>(POLLIN | (unsent == 1 ? POLLOUT : 0))};
+    // A frozen server's system still acknowledges all that is sent, so no timeout of TCP's finds
+    // it.
+    if (poll(&socket, 1, kPatienceMs) == 0 && !Answers(url_) && !HasInput({})) {
+      return absl::UnavailableError("store: it has stopped answering");
+    }
+    if (PQconsumeInput(connection) == 0) return Check(nullptr);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<PostgresConnection::Result> PostgresConnection::AwaitResult(bool was_sent) {
+  if (!was_sent) return Check(nullptr);
+  absl::Status status;
+  Result last;
+  while (true) {
+    if (const absl::Status waited = AwaitServer(); !waited.ok()) {
+      connection_.reset();
+      return waited;
+    }
+    Result next(PQgetResult(connection_.get()));
+    if (!next) break;
+    if (!status.ok()) continue;
+    last = std::move(next);
+    status = Check(last.get());
+  }
+  // After a failover, a new connection may reach the server that takes writes.
+  if (StateOf(last.get()) == kReadOnly) connection_.reset();
+  SKULK_RETURN_IF_ERROR(status);
+  return last;
+}
+
 absl::StatusOr<int64_t> PostgresConnection::Run(const std::string& sql, const sql::Values& values,
                                                 sql::RowVisitor visit) {
   const Parameters given(values);
-  const Result result(
-      PQexecParams(connection_.get(), Numbered(sql).c_str(), static_cast<int>(values.size()),
-                   given.types.data(), given.data.data(), given.sizes.data(), given.formats.data(),
-                   kBinary),
-      PQclear);
-  SKULK_RETURN_IF_ERROR(Check(result.get()));
+  const int sent = PQsendQueryParams(
+      connection_.get(), Numbered(sql).c_str(), static_cast<int>(values.size()), given.types.data(),
+      given.data.data(), given.sizes.data(), given.formats.data(), kBinary);
+  SKULK_ASSIGN_OR_RETURN(const Result result, AwaitResult(sent == 1));
   for (int index = 0; index < PQntuples(result.get()); ++index) Visit(result.get(), index, visit);
   return std::strtoll(PQcmdTuples(result.get()), nullptr, 10);
 }
 
 absl::Status PostgresConnection::RunScript(const std::string& sql) {
-  return Check(Result(PQexec(connection_.get(), sql.c_str()), PQclear).get());
+  return AwaitResult(PQsendQuery(connection_.get(), sql.c_str()) == 1).status();
 }
 
 bool PostgresConnection::HasInput(std::chrono::milliseconds patience) const {

@@ -16,6 +16,10 @@ class PostgresConnection {
  public:
   static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(const std::string& url);
 
+  // Whether the server answers at all, if only to refuse.
+  static bool Answers(const std::string& url);
+
+  // These wait as long as it takes, unless the server then answers nobody.
   absl::StatusOr<int64_t> Run(const std::string& sql, const sql::Values& values,
                               sql::RowVisitor visit);
   absl::Status RunScript(const std::string& sql);
@@ -28,11 +32,17 @@ class PostgresConnection {
  private:
   struct Closer {
     void operator()(pg_conn* connection) const;
+    void operator()(pg_result* result) const;
   };
+  using Result = std::unique_ptr<pg_result, Closer>;
 
+  // Of the last statement that was sent, or the first to fail.
+  absl::StatusOr<Result> AwaitResult(bool was_sent);
+  absl::Status AwaitServer();
   bool HasInput(std::chrono::milliseconds patience) const;
   absl::Status Check(const pg_result* result) const;
 
+  std::string url_;
   std::unique_ptr<pg_conn, Closer> connection_;
 };
 

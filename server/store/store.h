@@ -119,6 +119,14 @@ struct Vacancy {
 // Whether it names a server, and not a file.
 inline bool IsUrl(std::string_view store) { return store.find("://") != std::string_view::npos; }
 
+// Whether the database failed, and not the request. A field's name may come before that.
+inline bool IsStoreFault(const absl::Status& status) {
+  const std::string_view message(status.message().data(), status.message().size());
+  const bool may_be = absl::IsUnavailable(status) || absl::IsResourceExhausted(status) ||
+                      absl::IsDataLoss(status) || absl::IsInternal(status);
+  return may_be && message.find("store: ") != std::string_view::npos;
+}
+
 // Safe to call from any thread. An unknown id is NOT_FOUND, and a full disk RESOURCE_EXHAUSTED. A
 // write that is UNAVAILABLE may or may not have been made. Times are by the database's clock.
 class Store {

@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -50,6 +51,19 @@ class Postgres:
 
     def stop(self, mode: str = "fast") -> None:
         self.run("pg_ctl", "stop", "-D", "data", "-m", mode)
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        first = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        os.kill(first, signal.SIGSTOP)
+        others = Path(f"/proc/{first}/task/{first}/children").read_text().split()
+        for process in others:
+            os.kill(int(process), signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for process in [*others, str(first)]:
+                os.kill(int(process), signal.SIGCONT)
 
     def url(self, database: str = "postgres") -> str:
         return f"postgresql://skulk:{self.password}@127.0.0.1:{self.port}/{database}"

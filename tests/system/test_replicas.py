@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 from games import Game, play_unary
-from harness import ENDLESS, Stream, refused, skulk, skulk_json, skulkd, spec, wait_for
+from harness import ENDLESS, EXAMPLES, Stream, refused, skulk, skulk_json, skulkd, spec, wait_for
 from results import analyse
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import level_pb2 as level
@@ -182,6 +182,63 @@ def test_a_restart_of_postgres_loses_nothing(cluster, postgres, mode):
     assert other.curves(running) == calm
     assert other.finish(queued).state == analysis.JOB_STATE_SUCCEEDED
     assert other.metrics()["skulk_store_up"] == 1
+
+
+def test_a_frozen_postgres_holds_up_neither_matches_nor_metrics_nor_a_stop(cluster, postgres):
+    cluster.url += "?connect_timeout=2"
+    stays, leaves = cluster.add(), cluster.add()
+    game = Game(stays, npcs=[])
+    with postgres.frozen():
+        leaves.process.terminate()
+        assert stays.metrics()["skulk_store_up"] == 0
+        for _ in range(100):
+            with refused("UNAVAILABLE", "store: "):
+                stays.matches.Tick(game.request(level_id="0" * 64), timeout=30)
+        play_unary(stays, game, 1)
+        assert leaves.process.wait(60) == 0
+    wait_for(lambda: stays.metrics()["skulk_store_up"])
+    analyse(stays, spec())
+
+
+def test_a_lock_on_the_jobs_is_no_crash(cluster, postgres):
+    front = cluster.add("--role", "queries", "--lease-seconds", "3")
+    back = cluster.add("--role", "jobs", "--lease-seconds", "3")
+    job = back.create(ENDLESS)
+    back.await_running(job)
+    time.sleep(3.5)
+    postgres.sql(cluster.url, "BEGIN; LOCK TABLE jobs; SELECT pg_sleep(4); COMMIT")
+    time.sleep(1)
+    assert front.get(job).attempts == 1
+    assert not front.events("job_recovered") + back.events("job_recovered")
+
+
+def test_writes_that_the_store_refuses_are_counted_and_work_again(cluster, postgres):
+    replica = cluster.add()
+    name = cluster.url.rsplit("/", 1)[1]
+    setting = f"ALTER DATABASE {name} SET default_transaction_read_only"
+    postgres.sql(postgres.url(), f"{setting} = on")
+    sessions = f"FROM pg_stat_activity WHERE datname = '{name}'"
+    postgres.sql(postgres.url(), f"SELECT pg_terminate_backend(pid, 5000) {sessions}")
+    with refused("UNAVAILABLE", "read-only"):
+        replica.submit()
+    assert replica.metrics()["skulk_store_errors_total"] == 1
+    postgres.sql(postgres.url(), f"{setting} = off")
+
+    def takes_writes():
+        with contextlib.suppress(grpc.RpcError):
+            return replica.submit().created
+
+    wait_for(takes_writes)
+
+
+def test_a_job_that_has_crashed_holds_up_no_work_on_request(start_daemon):
+    daemon = start_daemon()
+    job = daemon.create(ENDLESS)
+    daemon.await_running(job)
+    daemon.restart(signal.SIGKILL)
+    daemon.await_running(job)
+    skulk("level", "inspect", EXAMPLES / "warehouse.json", "--server", daemon.address)
+    assert daemon.get(job).state == analysis.JOB_STATE_RUNNING
 
 
 class Player:
