@@ -32,6 +32,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot reach the store."
 
+      - alert: SkulkStoreFailing
+        expr: increase(skulk_store_errors_total[5m]) > 0 and skulk_store_up == 1
+        for: 6m
+        labels: {severity: critical}
+        annotations:
+          summary: "The store answers {{ $labels.instance }}, but fails its calls."
+
       - alert: SkulkEnginesDiffer
         expr: count by (job) (count by (job, engine_version) (skulk_build_info)) > 1
         for: 2h

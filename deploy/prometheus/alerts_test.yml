@@ -66,6 +66,20 @@ tests:
       - {eval_time: 20m, alertname: SkulkNoWorkers}
       - {eval_time: 20m, alertname: SkulkQueueSlow}
 
+  - name: the store takes no writes from one replica, and failed another once
+    interval: 1m
+    input_series:
+      - {series: 'skulk_store_up{job="skulk",instance="a"}', values: 1x20}
+      - {series: 'skulk_store_errors_total{job="skulk",instance="a"}', values: 0+1x20}
+      - {series: 'skulk_store_up{job="skulk",instance="b"}', values: 1x20}
+      - {series: 'skulk_store_errors_total{job="skulk",instance="b"}', values: 0 0 1x18}
+    alert_rule_test:
+      - eval_time: 8m
+        alertname: SkulkStoreFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, job: skulk, instance: a}
+            exp_annotations: {summary: "The store answers a, but fails its calls."}
+
   - name: a rollout is stuck, and staging is ahead
     interval: 1m
     input_series:

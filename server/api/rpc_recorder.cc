@@ -85,6 +85,7 @@ void RecordRpc(Metrics& metrics, const std::string& label, const absl::Status& s
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   metrics.RecordRpc(label, status.code(), seconds);
+  if (IsStoreFault(status)) metrics.Count(Incident::kStoreError);
   LogSparingly(SeverityOf(status.code()), "rpc_ended",
                {{"method", label},
                 {"code", absl::StatusCodeToString(status.code())},

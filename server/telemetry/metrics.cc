@@ -143,7 +143,8 @@ Metrics::Metrics(Store& store)
       counter("skulk_ticks_slow_total", "Ticks that took longer than --slow-tick-ms.", {}),
       counter("skulk_tick_streams_shed_total", "Streams that were ended for their age.", {}),
       counter("skulk_jobs_recovered_total", "Jobs taken back from a dead or silent server.", {}),
-      counter("skulk_leases_lost_total", "Attempts here whose job had gone to another.", {})};
+      counter("skulk_leases_lost_total", "Attempts here whose job had gone to another.", {}),
+      counter("skulk_store_errors_total", "Calls that failed for a fault of the store.", {})};
   SetColdPins(0);
   Gauge(registry_, "skulk_build_info", "Always 1.",
         {{"version", SKULK_VERSION}, {"engine_version", std::string(EngineVersion())}})

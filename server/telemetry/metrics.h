@@ -20,7 +20,7 @@ namespace skulk {
 enum class CacheKind { kLevel, kTable, kPlaybook, kModel, kTerrain };
 enum class TickTransport { kUnary, kStream };
 enum class Refusal { kUnauthenticated, kScope, kRate, kQueuedJobs, kOverload, kNewMatch, kStalled };
-enum class Incident { kSlowTick, kStreamShed, kJobRecovered, kLeaseLost };
+enum class Incident { kSlowTick, kStreamShed, kJobRecovered, kLeaseLost, kStoreError };
 
 // Label values come from short fixed lists; ids belong in the logs.
 class Metrics final : public prometheus::Collectable {
@@ -56,8 +56,8 @@ class Metrics final : public prometheus::Collectable {
   void RecordEpisodes(int64_t count);
   void RecordTrainedExamples(int64_t count);
 
-  // Reads the queue's figures and the number of models from the store as it goes. A store that takes
-  // over two seconds counts as down.
+  // Reads the queue's figures and the number of models from the store as it goes. A store that
+  // takes over two seconds counts as down.
   std::vector<prometheus::MetricFamily> Collect() const override;
 
  private:
