@@ -49,7 +49,7 @@ services:
 
   skulkd-2:
     <<: *replica
-    ports: ["127.0.0.1:7456:7455"]
+    ports: ["127.0.0.1:7465:7455"]
 
   postgres:
     image: postgres:15-bookworm

@@ -22,7 +22,7 @@ skulk_library(access
   SOURCES access/gate.cc access/lane.cc access/secrets.cc access/stall_watch.cc access/tls.cc
           access/tokens.cc access/watched_files.cc
   PUBLIC skulk_telemetry gRPC::grpc++
-  PRIVATE skulk_formats OpenSSL::Crypto)
+  PRIVATE skulk_formats OpenSSL::SSL)
 
 skulk_library(convert
   SOURCES convert/analysis.cc convert/level.cc convert/match.cc convert/perception.cc

@@ -7,6 +7,11 @@
 
 namespace skulk {
 
+// Puts them under a heading in the help.
+inline void Group(const std::string& name, std::initializer_list<CLI::Option*> options) {
+  for (CLI::Option* option : options) option->group(name);
+}
+
 // `options` must outlive `app`.
 void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& group);
 

@@ -29,7 +29,9 @@ absl::Status PinWarmer::WarmAll(const Context& context) {
     const absl::Status status = warm();
     SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     if (!status.ok()) ++cold;
-    if (absl::IsResourceExhausted(status) && bytes == 0) bytes = INT64_MAX;
+    // One that is past a limit would be worked on again in vain, every few seconds.
+    const bool may_pass = MessageOf(status).ends_with("try again later");
+    if (absl::IsResourceExhausted(status) && !may_pass && bytes == 0) bytes = INT64_MAX;
     first_failure.Update(Within("level " + pin.level_id + ": ", status));
   }
   sizes_ = std::move(sizes);

@@ -3,12 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <span>
 
+#include "server/flags.h"
+
 namespace skulk::cli {
 namespace {
-
-void Group(const std::string& name, std::initializer_list<CLI::Option*> options) {
-  for (CLI::Option* option : options) option->group(name);
-}
 
 CLI::Option* AddNumbers(CLI::App& app, const std::string& name, const std::string& type,
                         std::vector<double>& values, const std::string& help) {

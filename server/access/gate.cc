@@ -68,7 +68,11 @@ absl::Status Ticket::Admit(Access access) {
 }
 
 absl::StatusOr<Lane::Place> Ticket::AdmitTick(bool begins_match) {
-  SKULK_RETURN_IF_ERROR(Charge(kQueryScope));
+  if (std::exchange(has_ticked_, true)) {
+    SKULK_RETURN_IF_ERROR(Charge(kQueryScope));
+  } else if (gate_.tokens_ != nullptr && !gate_.tokens_->Knows(grant_.sha256)) {
+    return Refuse(Refusal::kUnauthenticated, UnknownToken());
+  }
   if (!begins_match) return gate_.ticks_.Barge(client_);
   if (!gate_.streams_.HasRoom(client_, kNewMatchesShareOfStreams)) return RefuseNewMatch();
   Lane::Place place = gate_.ticks_.Enter(client_, kNewMatchesShareOfTicks);

@@ -37,8 +37,8 @@ class Ticket {
   absl::Status Admit(Access access);
   const Grant& grant() const { return grant_; }
 
-  // For each tick of a stream, which counts as a call. Only a new match is refused for want of
-  // room.
+  // For each tick of a stream, which counts as a call; the first was paid for by opening it. Only a
+  // new match is refused for want of room.
   absl::StatusOr<Lane::Place> AdmitTick(bool begins_match);
 
   // For an upload: room for so many more bytes until the call ends, and a limit on each wait.
@@ -56,6 +56,7 @@ class Ticket {
   Grant grant_;
   Lane::Place place_;
   int64_t reserved_bytes_ = 0;
+  bool has_ticked_ = false;
 };
 
 class Gate {

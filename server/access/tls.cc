@@ -4,6 +4,7 @@
 #include <grpc/grpc_security.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/ssl.h>
 
 #include <mutex>
 
@@ -99,6 +100,13 @@ absl::StatusOr<absl::Time> CheckKeyPair(const std::string& chain, const std::str
   ERR_clear_error();
   if (!key) return InvalidArgument("--tls-key: the file holds no PEM key without a password");
   if (!matches) return InvalidArgument("--tls-key: it is not the key of --tls-cert");
+  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> trial(SSL_CTX_new(TLS_server_method()),
+                                                                SSL_CTX_free);
+  if (SSL_CTX_use_certificate(trial.get(), own->get()) != 1) {
+    const char* reason = ERR_reason_error_string(ERR_peek_last_error());
+    ERR_clear_error();
+    return InvalidArgument("--tls-cert: OpenSSL refuses it: {}", reason == nullptr ? "" : reason);
+  }
   tm expiry = {};
   ASN1_TIME_to_tm(X509_get0_notAfter(own->get()), &expiry);
   return absl::FromTM(expiry, absl::UTCTimeZone());

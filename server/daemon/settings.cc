@@ -28,9 +28,14 @@ class ConfigFile final : public CLI::ConfigTOML {
     if (Trim(bytes).empty()) return {};
     const absl::StatusOr<std::string> text = DecodeText(bytes);
     if (!text.ok()) throw CLI::ConfigError("--config: " + MessageOf(text.status()));
-    std::istringstream decoded(*text);
+    std::istringstream decoded(absl::StrReplaceAll(*text, {{"\u00A0", " "}}));
     std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(decoded);
     for (CLI::ConfigItem& item : items) {
+      // CLI11 would quote the line, which may hold a password.
+      if (item.fullname().find_first_of(":/@ ") != std::string::npos) {
+        throw CLI::ConfigError(fmt::format("--config: line {} is not KEY = VALUE",
+                                           LineAt(*text, text->find(item.fullname()))));
+      }
       item.name = absl::StrReplaceAll(Lower(item.name), {{"_", "-"}});
       if (item.name == "http-hosts" || item.name == "http-origins") {
         item.inputs = {absl::StrJoin(item.inputs, ",")};
@@ -75,10 +80,6 @@ CLI::Option* AddNames(CLI::App& app, const std::string& name, const std::string&
     names = absl::StrSplit(Lower(text), absl::ByAnyChar(", "), absl::SkipEmpty());
   };
   return app.add_option_function<std::string>(name, take, help)->type_name(type + ",...");
-}
-
-void Group(const std::string& name, std::initializer_list<CLI::Option*> options) {
-  for (CLI::Option* option : options) option->group(name);
 }
 
 std::string Environment(const char* name) {
@@ -283,6 +284,11 @@ absl::Status Settle(Settings& settings) {
     SKULK_ASSIGN_OR_RETURN(settings.store, DefaultStore());
   }
   const bool is_shared = IsUrl(settings.store);
+  for (const char* keyword : {"host=", "dbname=", "password="}) {
+    if (!is_shared && settings.store.find(keyword) != std::string::npos) {
+      return InvalidArgument("--store: give PostgreSQL as a URL, postgresql://USER@HOST/DATABASE");
+    }
+  }
   if (is_shared) SKULK_RETURN_IF_ERROR(DescribeUrl(settings.store).status());
   if (!is_shared && server.role != ReplicaRole::kAll) {
     return InvalidArgument("--role: no other replica can share a SQLite store; use PostgreSQL");

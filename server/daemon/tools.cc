@@ -2,6 +2,8 @@
 
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
@@ -32,8 +34,7 @@ absl::Status EditGrants(const std::string& given_path,
   if (!lock.ok())
     return FailedPrecondition("{}: cannot write there, or another is editing it", path);
   std::vector<Grant> grants;
-  const bool exists = fs::exists(path);
-  if (exists && !fs::is_empty(path)) {
+  if (fs::exists(path) && !fs::is_empty(path)) {
     SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadSettingsFile(path));
     const absl::StatusOr<std::vector<Grant>> read = ReadGrants(bytes);
     SKULK_RETURN_IF_ERROR(Within(path + ": ", read.status()));
@@ -47,7 +48,14 @@ absl::Status EditGrants(const std::string& given_path,
   file << text;
   file.close();
   if (file.fail()) return FailedPrecondition("{}: cannot write it", draft);
-  if (exists) fs::permissions(draft, fs::status(path).permissions());
+  // Or root's edit would leave a file that the server cannot read, and a removed token in force.
+  if (struct stat old = {}; stat(path.c_str(), &old) == 0) {
+    fs::permissions(draft, fs::status(path).permissions());
+    if (chown(draft.c_str(), old.st_uid, old.st_gid) != 0) {
+      fs::remove(draft);
+      return FailedPrecondition("{}: edit it as its owner, or as root", path);
+    }
+  }
   fs::rename(draft, path);
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 """More calls than a server can serve, and clients that stop. All of it is on loopback, and ends."""
 
 import contextlib
+import functools
 import queue
 import statistics
 import time
@@ -32,13 +33,19 @@ def heavy(game, **fields):
     return game.request(npcs=npcs, observers=guards, events=[], **fields)
 
 
+def note_wait(waits, began, call):
+    if call.code().name == "RESOURCE_EXHAUSTED":
+        waits.append(time.monotonic() - began)
+
+
 def test_a_flood_of_new_matches_is_refused_quickly_and_a_running_one_goes_on(start_daemon):
     daemon = start_daemon("--max-ticks", "8")
     game = Game(daemon, npcs=[])
     token = daemon.matches.Tick(game.request()).token
     stream = Stream(daemon)
     stream.ask(game.request())
-    request = heavy(game).SerializeToString()
+    # With a field that the server does not know, so that keeping the flood would show.
+    request = heavy(game).SerializeToString() + b"\xfa\x7f\x80\x80\x04" + bytes(1 << 16)
     flood = daemon.dial()
     tick = flood.unary_unary("/skulk.v1.MatchService/Tick")
     start = time.monotonic()
@@ -48,20 +55,21 @@ def test_a_flood_of_new_matches_is_refused_quickly_and_a_running_one_goes_on(sta
     before = daemon.metrics()[MEMORY]
 
     # Ten times what two cores could serve.
-    calls, peak = [], before
+    calls, waits, peak = [], [], before
     start = time.monotonic()
     while (elapsed := time.monotonic() - start) < 4:
         while len(calls) < min(20 * elapsed / each_takes, 4000):
             calls.append(tick.future(request, timeout=60))
+            calls[-1].add_done_callback(functools.partial(note_wait, waits, time.monotonic()))
         token = daemon.matches.Tick(game.request(token=token), timeout=20).token
         assert not stream.ask(game.request()).closing
         peak = max(peak, daemon.metrics()[MEMORY])
     codes = [call.code().name for call in calls]
     assert set(codes) == {"OK", "RESOURCE_EXHAUSTED"}
     assert codes.count("RESOURCE_EXHAUSTED") > len(codes) / 2
-    assert peak - before < 400e6
-    refusals = [e for e in daemon.events("rpc_ended") if e["code"] == "RESOURCE_EXHAUSTED"]
-    assert statistics.median(event["seconds"] for event in refusals) < 1
+    print(peak - before, len(calls) * len(request), statistics.median(waits))
+    assert peak - before < 20e6 + len(calls) * len(request) / 2
+    assert statistics.median(waits) < 2
     stream.close()
     tick(request)
     flood.close()

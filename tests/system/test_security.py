@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import ssl
 import subprocess
 
@@ -124,6 +125,30 @@ def test_tokens_come_and_go_without_a_restart(start_daemon, tokens):
     assert daemon.metrics()['skulk_reload_failed{what="tokens"}'] == 0
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can edit another's file")
+def test_an_edited_file_keeps_its_owner(tokens):
+    os.chown(tokens.path, 1234, 5678)
+    skulkd("remove-token", "query", "--tokens", tokens.path)
+    assert (tokens.path.stat().st_uid, tokens.path.stat().st_gid) == (1234, 5678)
+
+
+def test_a_mistaken_setting_is_refused_and_shows_no_password(tmp_path):
+    config = tmp_path / "skulkd.toml"
+    config.write_text("workers = 1\nstore: postgresql://me:hunter2@db.example/skulk\n")
+    weak = tmp_path / "weak.pem"
+    command = ["openssl", "req", "-x509", "-newkey", "rsa:512", "-nodes", "-subj", "/CN=weak"]
+    subprocess.run([*command, "-out", weak, "-keyout", weak], check=True, capture_output=True)
+    for flags, cause in [
+        (["--config", config], "line 2"),
+        (["--store", "host=db.example password=hunter2"], "as a URL"),
+        (["--store", ":memory:", *presenting((weak, weak))], "too small"),
+    ]:
+        done = skulkd("--check", *flags, status=None)
+        assert done.returncode != 0
+        assert cause in done.stderr
+        assert "hunter2" not in done.stderr
+
+
 def test_a_tokens_limits_bind_only_itself(start_daemon, tokens):
     tokens.add("slow", "query", "--calls-per-second", 0.01)
     tokens.add("few", "analyse", "--queued-jobs", 2)
@@ -175,7 +200,7 @@ def certify(folder, name, authority=None):
         command += ["-CA", authority[0], "-CAkey", authority[1]]
         command += [
             "-addext",
-            "subjectAltName=IP:127.0.0.1",
+            "subjectAltName=IP:127.0.0.1,DNS:127.0.0.1",
             "-addext",
             "basicConstraints=CA:FALSE",
         ]
