@@ -7,6 +7,9 @@
 #include <boost/beast/websocket/stream.hpp>
 // clang-format on
 
+// In a batch, GCC takes this file for a header.
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+
 namespace skulk::http {
 namespace {
 
@@ -116,6 +119,7 @@ void WebSocket::Listen() {
   beast_->message.clear();
   if (beast_->message.capacity() > kPieceBytes) beast_->message.shrink_to_fit();
   allowance_.Release();
+  is_listening_ = true;
   ReceiveMore();
 }
 
@@ -130,7 +134,9 @@ void WebSocket::ReceiveMore() {
       received_ = std::string_view(static_cast<const char*>(bytes.data()), bytes.size());
     } else if (!is_closing_) {
       ReceiveMore();
+      return;
     }
+    is_listening_ = false;
   };
   beast_->socket.async_read_some(beast_->message, kPieceBytes, then);
 }
@@ -144,6 +150,24 @@ void WebSocket::Send(std::string text) {
   beast_->socket.async_write(asio::buffer(sent_), then);
 }
 
+// Godot 4 and Unreal throw away the messages that arrive together with a close.
+void WebSocket::AwaitPong() {
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(2);
+  bool has_pong = false;
+  auto& socket = beast_->socket;
+  socket.control_callback([&](websocket::frame_type kind, beast::string_view payload) {
+    has_pong |= kind == websocket::frame_type::pong && payload == "last";
+  });
+  is_sending_ = true;
+  socket.async_ping("last", Then([this](beast::error_code /*error*/) { is_sending_ = false; }));
+  const auto is_over = [&] { return has_pong || !socket.is_open() || transport_.is_broken(); };
+  while (!is_over() && Clock::now() < deadline) {
+    if (!is_listening_) Listen();
+    transport_.RunUntil([&] { return is_over() || !is_listening_; }, deadline);
+  }
+  socket.control_callback();
+}
+
 void WebSocket::Close(const absl::Status& status) {
   const auto flush = [&] {
     transport_.RunUntil([&] { return !is_sending_ || transport_.is_broken(); });
@@ -151,6 +175,8 @@ void WebSocket::Close(const absl::Status& status) {
   };
   if (!flush()) return;
   if (!status.ok()) Send(ErrorMessage(status));
+  if (!flush()) return;
+  AwaitPong();
   if (!flush()) return;
   const websocket::close_reason reason(
       static_cast<websocket::close_code>(status.ok() ? websocket::close_code::normal

@@ -35,12 +35,14 @@ class WebSocket {
   struct Beast;
 
   void ReceiveMore();
+  void AwaitPong();
 
   Transport& transport_;
   Allowance& allowance_;
   std::unique_ptr<Beast> beast_;
   std::optional<absl::StatusOr<std::string_view>> received_;
   std::string sent_;
+  bool is_listening_ = false;
   bool is_sending_ = false;
   bool is_closing_ = false;
 };
