@@ -75,6 +75,8 @@ def measure_sweep(case: Case) -> Baseline:
             sys.exit(f"{case.name}: the sweep and NumPy disagree")
     figures = f"{ours['seconds'] * 1e3:6.1f} ms against {baseline.seconds * 1e3:6.0f} ms"
     report(case.name, figures, baseline.seconds / ours["seconds"], case.target)
+    copies = ours["seconds"] / ours["copy"]
+    print(f"  {'':<22}{copies:.2f}x a bare copy of its plane at each step")
     return baseline
 
 

@@ -45,6 +45,19 @@ void WriteInputs(const std::string& folder, const Board& board, const Moves& mov
   }
 }
 
+// Of a plane of 16-bit values at each step, back and forth between two buffers.
+double SecondsToCopy(const Grid& grid, int steps) {
+  std::vector<int16_t> from(grid.Size(), 1);
+  std::vector<int16_t> to(grid.Size());
+  return BestSeconds(15, [&] {
+    for (int step = 0; step < steps; ++step) {
+      std::ranges::copy(from, to.begin());
+      asm volatile("" : : "r"(to.data()) : "memory");  // Or the compiler might drop it.
+      from.swap(to);
+    }
+  });
+}
+
 absl::Status Run(std::span<const std::string> arguments) {
   if (arguments.size() != 6) {
     return InvalidArgument("usage: sweep_bench LEVEL ROUTE CELL REACH STEP FOLDER");
@@ -82,8 +95,9 @@ absl::Status Run(std::span<const std::string> arguments) {
   offsets.reserve(plan.offsets.size());
   for (const Cell offset : plan.offsets)
     offsets.push_back(fmt::format("[{}, {}]", offset.column, offset.row));
-  fmt::print(R"({{"seconds": {}, "width": {}, "height": {}, "steps": {}, "offsets": [{}]}})",
-             seconds, plan.grid.width, plan.grid.height, steps, fmt::join(offsets, ", "));
+  fmt::print(R"({{"seconds": {}, "copy": {}, "width": {}, "height": {}, "offsets": [{}]}})",
+             seconds, SecondsToCopy(plan.grid, steps), plan.grid.width, plan.grid.height,
+             fmt::join(offsets, ", "));
   return absl::OkStatus();
 }
 
