@@ -7,6 +7,7 @@ from skulk.v1.import_pb2_grpc import ImportServiceStub
 from skulk.v1.level_pb2_grpc import LevelServiceStub
 from skulk.v1.match_pb2_grpc import MatchServiceStub
 from skulk.v1.perception_pb2_grpc import PerceptionServiceStub
+from skulk.v1.replay_pb2_grpc import ReplayServiceStub
 from skulk.v1.report_pb2_grpc import ReportServiceStub
 from skulk.v1.seeking_pb2_grpc import SeekingServiceStub
 from skulk.v1.visibility_pb2_grpc import VisibilityServiceStub
@@ -24,6 +25,7 @@ class Stubs:
         self.levels = LevelServiceStub(channel)
         self.matches = MatchServiceStub(channel)
         self.perception = PerceptionServiceStub(channel)
+        self.replays = ReplayServiceStub(channel)
         self.reports = ReportServiceStub(channel)
         self.seeking = SeekingServiceStub(channel)
         self.visibility = VisibilityServiceStub(channel)
