@@ -12,4 +12,6 @@ function(skulk_front_end output)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     DEPENDS ${sources} "${writer}"
     VERBATIM)
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/${output}"
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

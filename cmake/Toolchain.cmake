@@ -9,6 +9,13 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Most of a file's time goes on its headers, so files are compiled in batches. No two files of a
+# target may therefore give one name to different things.
+option(CMAKE_UNITY_BUILD "Compile the files of each target in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+# Or the batches' own paths would keep checkouts from sharing a compiler cache.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")

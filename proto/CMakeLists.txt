@@ -14,6 +14,8 @@ function(skulk_protos target folder)
               --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> "${proto}"
       DEPENDS "${proto}"
       VERBATIM)
+    # protoc gives the same names to the tables of every file.
+    set_source_files_properties("${stem}.pb.cc" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_sources(${target} PRIVATE ${sources}
       PUBLIC FILE_SET HEADERS BASE_DIRS "${CMAKE_CURRENT_BINARY_DIR}" FILES ${headers})
   endforeach()

@@ -71,8 +71,8 @@ class Server {
   // Drains, and gives calls ten seconds.
   virtual ~Server() = default;
 
-  // Reports that it is not serving, ends its streams, and queues its running jobs again. Other calls
-  // are still answered.
+  // Reports that it is not serving, ends its streams, and queues its running jobs again. Other
+  // calls are still answered.
   virtual void Drain() = 0;
   virtual bool is_ready() const = 0;
 

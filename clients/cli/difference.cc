@@ -11,10 +11,10 @@ namespace skulk::cli {
 namespace {
 
 // As many as the picture marks, with the same letters and numbers.
-constexpr int kMostShown = 12;
+constexpr int kMostChangesShown = 12;
 
 // Counts in full, and other numbers to six digits.
-std::string Figure(double value) {
+std::string ComparedFigure(double value) {
   return value == std::round(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value);
 }
 
@@ -27,20 +27,21 @@ std::string Where(const v1::Box& box) {
 void PrintFigures(const v1::CompareAnalysesResponse& difference) {
   std::vector<Row> rows = {{"", "old", "new", "change"}};
   for (const v1::FigureChange& figure : difference.figures()) {
-    Row& row = rows.emplace_back(Row{figure.name(),
-                                     figure.has_old_value() ? Figure(figure.old_value()) : "-",
-                                     figure.has_new_value() ? Figure(figure.new_value()) : "-"});
+    Row& row = rows.emplace_back(
+        Row{figure.name(), figure.has_old_value() ? ComparedFigure(figure.old_value()) : "-",
+            figure.has_new_value() ? ComparedFigure(figure.new_value()) : "-"});
     // Sums in another order differ in their last digits, which is no change.
     if (figure.has_old_value() && figure.has_new_value() && row[1] != row[2]) {
       const double change = figure.new_value() - figure.old_value();
-      row.push_back((change > 0 ? "+" : "") + Figure(change));
+      row.push_back((change > 0 ? "+" : "") + ComparedFigure(change));
     }
   }
   PrintTable("<>>>", rows);
 }
 
 void PrintRest(uint32_t count) {
-  if (count > kMostShown) Print(fmt::format("and {} more, none larger\n", count - kMostShown));
+  if (count > kMostChangesShown)
+    Print(fmt::format("and {} more, none larger\n", count - kMostChangesShown));
 }
 
 void PrintEdits(const v1::CompareAnalysesResponse& difference) {
@@ -49,7 +50,7 @@ void PrintEdits(const v1::CompareAnalysesResponse& difference) {
     return;
   }
   std::vector<Row> rows = {{"", "edit", "where"}};
-  for (int i = 0; i < std::min(difference.edits_size(), kMostShown); ++i) {
+  for (int i = 0; i < std::min(difference.edits_size(), kMostChangesShown); ++i) {
     const v1::LevelEdit& edit = difference.edits(i);
     rows.push_back({LetterOfEdit(i), SummaryOf(edit), Where(edit.bounds())});
   }
@@ -65,15 +66,15 @@ void PrintPlaces(const v1::CompareAnalysesResponse& difference) {
     return;
   }
   std::vector<Row> rows = {{"", "now", "area", "mean change", "where"}};
-  for (int i = 0; i < std::min(difference.places_size(), kMostShown); ++i) {
+  for (int i = 0; i < std::min(difference.places_size(), kMostChangesShown); ++i) {
     const v1::ChangedPlace& place = difference.places(i);
     rows.push_back(
-        {std::to_string(i + 1), place.safer() ? "safer" : "less safe", Figure(place.area()),
+        {std::to_string(i + 1), place.safer() ? "safer" : "less safe", ComparedFigure(place.area()),
          (place.safer() ? "+" : "") + Seconds(place.mean_seconds_gained()), Where(place.bounds())});
   }
   Print(fmt::format("\nFor {} hiders, an area of {} is safer and one of {} is less safe\n",
-                    strategy, Figure(difference.safer_area()),
-                    Figure(difference.less_safe_area())));
+                    strategy, ComparedFigure(difference.safer_area()),
+                    ComparedFigure(difference.less_safe_area())));
   PrintTable("><>><", rows);
   PrintRest(difference.place_count());
 }

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 std::string LastError() { return std::generic_category().message(errno); }
 
-fs::file_status StatusOf(const fs::path& path) {
+fs::file_status FileStatusOf(const fs::path& path) {
   std::error_code ignored;
   return fs::status(path, ignored);
 }
@@ -38,7 +38,7 @@ bool WriteInPlace(const fs::path& path, std::string_view bytes) {
 }  // namespace
 
 bool FileExists(const std::string& path) {
-  return fs::exists(StatusOf(path)) && !fs::is_directory(StatusOf(path));
+  return fs::exists(FileStatusOf(path)) && !fs::is_directory(FileStatusOf(path));
 }
 
 bool IsSameFile(const std::string& one, const std::string& other) {
@@ -51,7 +51,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
 }
 
 absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes) {
-  if (fs::is_directory(StatusOf(path)))
+  if (fs::is_directory(FileStatusOf(path)))
     return InvalidArgument("{}: is a folder; give a file", path);
   std::ifstream file(path, std::ios::binary);
   if (!file) return NotFound("{}: cannot read it: {}", path, LastError());
@@ -73,7 +73,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes
 }
 
 absl::Status CheckWritable(const std::string& path) {
-  if (fs::is_directory(StatusOf(path))) return CannotWrite(path, "it is a folder");
+  if (fs::is_directory(FileStatusOf(path))) return CannotWrite(path, "it is a folder");
   const fs::path target = FileExists(path) ? fs::path(path) : (fs::path(".") / path).parent_path();
   return access(target.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, LastError());
 }

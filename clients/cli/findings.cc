@@ -7,7 +7,7 @@
 namespace skulk::cli {
 namespace {
 
-constexpr int kMostShown = 8;
+constexpr int kMostFindingsShown = 8;
 
 std::string Figure(double value) { return fmt::format("{:.4g}", value); }
 std::string Share(double share) { return fmt::format("{:.1f}%", 100 * share); }
@@ -18,13 +18,14 @@ void PrintRanking(const Repeated<Item>& items, uint32_t count, const Row& more, 
   if (items.empty()) return;
   std::vector<Row> rows = {{"", "at", "area"}};
   rows[0].insert(rows[0].end(), more.begin(), more.end());
-  for (int i = 0; i < std::min(items.size(), kMostShown); ++i) {
+  for (int i = 0; i < std::min(items.size(), kMostFindingsShown); ++i) {
     const auto [patch, columns] = describe(items[i]);
     Row& row = rows.emplace_back(
         Row{std::to_string(i + 1), Describe(patch.place()), Figure(patch.area())});
     row.insert(row.end(), columns.begin(), columns.end());
   }
-  if (count > kMostShown) rows.push_back({"", fmt::format("and {} more", count - kMostShown)});
+  if (count > kMostFindingsShown)
+    rows.push_back({"", fmt::format("and {} more", count - kMostFindingsShown)});
   PrintTable("><" + std::string(1 + more.size(), '>'), rows);
 }
 
@@ -71,7 +72,7 @@ void PrintPaths(const Repeated<v1::HiddenPath>& paths) {
 void PrintLeastSpeeds(const v1::LeastSpeeds& least, uint32_t starts) {
   std::vector<Row> rows = {{"units a second", "never seen", "share"}};
   const int last = least.levels_size() - 1;
-  const int intervals = std::min(last, kMostShown);
+  const int intervals = std::min(last, kMostFindingsShown);
   for (int i = 0; i <= intervals; ++i) {
     const v1::LeastSpeeds::Level& level = least.levels(i == 0 ? 0 : last * i / intervals);
     rows.push_back({Figure(level.speed()), std::to_string(level.survivors()),

@@ -8,7 +8,7 @@ namespace skulk::cli {
 namespace {
 
 template <typename Value>
-Value Parsed(const std::string& flag, const absl::StatusOr<Value>& value) {
+Value ValueOfFlag(const std::string& flag, const absl::StatusOr<Value>& value) {
   if (!value.ok()) throw CLI::ValidationError(flag, MessageOf(value.status()));
   return *value;
 }
@@ -36,7 +36,7 @@ void ReadLegend(const std::vector<std::string>& entries, ImportOptions& options)
       throw CLI::ValidationError("--legend", "expected SYMBOL=ROLE, but found " + Quoted(entry));
     }
     options.legend[entry.substr(0, equals)] =
-        Parsed("--legend", ParseRole(entry.substr(equals + 1)));
+        ValueOfFlag("--legend", ParseRole(entry.substr(equals + 1)));
   }
 }
 
@@ -47,10 +47,10 @@ void AddImportFlags(CLI::App& app, ImportOptions& options, bool are_shown) {
     for (CLI::Option* flag : flags) flag->group(are_shown ? name : "");
   };
   const auto take_up = [&options](const std::string& text) {
-    options.up = Parsed("--up", ParseUp(text));
+    options.up = ValueOfFlag("--up", ParseUp(text));
   };
   const auto take_coordinates = [&options](const std::string& text) {
-    options.coordinates = Parsed("--coordinates", ParseCoordinates(text));
+    options.coordinates = ValueOfFlag("--coordinates", ParseCoordinates(text));
   };
   const auto take_legend = [&options](const std::vector<std::string>& entries) {
     ReadLegend(entries, options);

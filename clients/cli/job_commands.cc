@@ -15,7 +15,7 @@ namespace {
 
 template <typename Job>
 std::string StateOf(const Job& job) {
-  if (job.state() != v1::JOB_STATE_RUNNING) return NameOf(job.state());
+  if (job.state() != v1::JOB_STATE_RUNNING) return StateName(job.state());
   return fmt::format("running, {:.0f}%", 100 * job.progress());
 }
 

@@ -14,7 +14,7 @@
 namespace skulk::cli {
 namespace {
 
-std::string Describe(const v1::LabelScore& score) {
+std::string DescribeScore(const v1::LabelScore& score) {
   if (score.examples() == 0) return "none";
   // Rounded down, so that a bar is never met by rounding.
   const int64_t hundredths = int64_t{10'000} * score.right() / score.examples();
@@ -79,8 +79,8 @@ absl::Status ReadExamples(const std::string& path, std::optional<double> max_dis
 void PrintScores(const std::vector<std::pair<std::string, v1::ModelScore>>& scores) {
   std::vector<Row> rows = {{"examples", "loss", "noticed, right", "unnoticed, right"}};
   for (const auto& [name, score] : scores) {
-    rows.push_back({name, fmt::format("{:.3g}", score.loss()), Describe(score.noticed()),
-                    Describe(score.unnoticed())});
+    rows.push_back({name, fmt::format("{:.3g}", score.loss()), DescribeScore(score.noticed()),
+                    DescribeScore(score.unnoticed())});
   }
   PrintTable("<>>>", rows);
 }

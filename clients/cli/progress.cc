@@ -36,11 +36,14 @@ absl::StatusOr<Job> Await(Client& client,
     absl::Status status = (client.*watch)(job_id, [&](const Job& latest) {
       job = latest;
       lost_at.reset();
-      bar.Show(NameOf(job.state()), job.progress());
+      bar.Show(StateName(job.state()), job.progress());
       return absl::OkStatus();
     });
     if (status.ok()) return job;
-    if (!absl::IsUnavailable(status) || job.id().empty()) return status;
+    // gRPC cancels a call that reaches a server just as it stops.
+    const bool is_lost = absl::IsUnavailable(status) ||
+                         (absl::IsCancelled(status) && InterruptHandler::Signal() == 0);
+    if (!is_lost || job.id().empty()) return status;
     const auto now = std::chrono::steady_clock::now();
     if (!lost_at) {
       lost_at = now;
@@ -117,7 +120,7 @@ absl::StatusOr<v1::Training> AwaitTraining(Client& client, const std::string& jo
 absl::Status StatusOf(const v1::Analysis& job) { return OutcomeOf(job); }
 absl::Status StatusOf(const v1::Training& job) { return OutcomeOf(job); }
 
-std::string NameOf(v1::JobState state) {
+std::string StateName(v1::JobState state) {
   return absl::AsciiStrToLower(absl::StripPrefix(v1::JobState_Name(state), "JOB_STATE_"));
 }
 

@@ -57,6 +57,6 @@ absl::StatusOr<v1::Training> AwaitTraining(Client& client, const std::string& jo
 absl::Status StatusOf(const v1::Analysis& job);
 absl::Status StatusOf(const v1::Training& job);
 
-std::string NameOf(v1::JobState state);
+std::string StateName(v1::JobState state);
 
 }  // namespace skulk::cli

@@ -9,7 +9,7 @@
 namespace skulk::cli {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kRecordingVersion = 1;
 constexpr int64_t kMostBytes = int64_t{1024} << 20;
 constexpr size_t kBytesInBatch = size_t{1} << 20;
 
@@ -31,9 +31,10 @@ absl::Status CheckVersion(const nlohmann::json& json) {
   }
   v1::Recording recording;
   SKULK_RETURN_IF_ERROR(ReadJson(nlohmann::json{{"version", json["version"]}}.dump(), &recording));
-  if (recording.version() == kVersion) return absl::OkStatus();
+  if (recording.version() == kRecordingVersion) return absl::OkStatus();
   return InvalidArgument("version: it is {}, but this skulk reads {}{}", recording.version(),
-                         kVersion, recording.version() > kVersion ? "; use a newer one" : "");
+                         kRecordingVersion,
+                         recording.version() > kRecordingVersion ? "; use a newer one" : "");
 }
 
 }  // namespace

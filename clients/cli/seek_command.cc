@@ -16,7 +16,7 @@ namespace {
 absl::StatusOr<v1::Tactic> ParseTactic(const std::string& name) {
   for (const v1::Tactic tactic :
        {v1::TACTIC_SWEEP, v1::TACTIC_HIGHEST_CELL, v1::TACTIC_LAST_KNOWN}) {
-    if (skulk::NameOf(tactic) == name) return tactic;
+    if (NameOf(tactic) == name) return tactic;
   }
   return InvalidArgument("--tactics: {} is not sweep, highest_cell or last_known", Quoted(name));
 }
@@ -82,7 +82,7 @@ void PrintResult(const v1::EpisodeResult& result) {
       "{}, seed {}: {} against {} at {:.3g} of the seeker's speed\n"
       "Steps of {:.6g} in {:g} s, a cone of {:g} degrees and range {:.6g}, the map {}\n\n",
       count(spec.episodes(), "episode"), spec.seed(), count(spec.seekers(), "seeker"),
-      skulk::NameOf(spec.hider().strategy()), spec.hider().speed() / spec.seeker().speed(),
+      NameOf(spec.hider().strategy()), spec.hider().speed() / spec.seeker().speed(),
       spec.seeker().speed() * spec.step_seconds(), spec.step_seconds(), spec.cone().field_of_view(),
       spec.cone().range(), spec.seeker().knows_map() ? "known" : "unknown"));
   const auto with_interval = [](const v1::Estimate& estimate, double scale, int digits,
@@ -94,7 +94,7 @@ void PrintResult(const v1::EpisodeResult& result) {
       {"tactic", "found", "mean steps to find", "median", "against last_known"}};
   for (const v1::TacticScore& score : result.scores()) {
     rows.push_back(
-        {skulk::NameOf(score.tactic()), with_interval(score.capture_rate(), 100, 1, "%"),
+        {NameOf(score.tactic()), with_interval(score.capture_rate(), 100, 1, "%"),
          with_interval(score.mean_steps(), 1, 1, ""), fmt::format("{:g}", score.median_steps()),
          score.has_ratio_to_last_known() ? with_interval(score.ratio_to_last_known(), 1, 2, "x")
                                          : ""});

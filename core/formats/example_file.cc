@@ -14,7 +14,7 @@ enum Column : uint8_t { kDistance, kBearing, kSight, kLabel, kEpisode };
 enum class Angle { kUnnamed, kDegrees, kRadians };
 
 // "Relative bearing (deg)" is "bearing".
-std::string ColumnName(std::string_view header) {
+std::string CueNamedBy(std::string_view header) {
   std::string name = PlainName(header);
   if (name.starts_with("relative")) name.erase(0, 8);
   for (const std::string_view unit : {"degrees", "deg", "radians", "rad"}) {
@@ -133,7 +133,7 @@ absl::StatusOr<ExampleFile> ReadExampleFile(std::string_view bytes,
                                             std::optional<double> max_distance) {
   SKULK_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
   const std::optional<CsvTable> table =
-      FindCsvTable(text, {ColumnName, {"distance", "bearing", "sight", "label"}});
+      FindCsvTable(text, {CueNamedBy, {"distance", "bearing", "sight", "label"}});
   if (!table) return NoHeader(text, "distance, bearing, sight and label; add one");
   SKULK_ASSIGN_OR_RETURN(const std::vector<size_t> columns,
                          table->Columns({"distance", "bearing", "sight", "label", "episode"}));

@@ -12,7 +12,7 @@ namespace skulk {
 namespace {
 
 // "Position X (m)" is "x".
-std::string ColumnName(std::string_view header) {
+std::string AxisNamedBy(std::string_view header) {
   std::string name = PlainName(header);
   for (const std::string_view word : {"position", "location", "coordinate", "coord", "pos"}) {
     if (name.starts_with(word)) name.erase(0, word.size());
@@ -30,7 +30,7 @@ std::optional<CsvTable> FindBarePairs(std::string_view text, char delimiter) {
 }
 
 absl::StatusOr<CsvTable> FindTable(std::string_view text) {
-  if (auto table = FindCsvTable(text, {ColumnName, {"x", "y"}})) return *std::move(table);
+  if (auto table = FindCsvTable(text, {AxisNamedBy, {"x", "y"}})) return *std::move(table);
   for (const char delimiter : kCsvDelimiters) {
     if (auto table = FindBarePairs(text, delimiter)) return *std::move(table);
   }

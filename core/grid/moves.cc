@@ -18,7 +18,7 @@ int ColumnsWithin(double reach_in_cells, int rows) {
 }
 
 // A barrier in cell coordinates, running towards higher rows.
-struct Barrier {
+struct Hurdle {
   Segment segment;
   Point low;
   Point high;
@@ -47,7 +47,7 @@ class BandBlocker {
         untested_(static_cast<size_t>(grid_.TilesWide()) * kTileHeight) {}
 
   // `group` is the offsets that all rise by the same number of rows.
-  void Block(std::span<const size_t> group, std::span<const Barrier* const> barriers,
+  void Block(std::span<const size_t> group, std::span<const Hurdle* const> barriers,
              const Context& context) {
     FindStretches(offsets_[group.front()].row, barriers);
     for (const size_t offset : group) {
@@ -64,11 +64,11 @@ class BandBlocker {
     Span columns;  // May be empty, and still lies between its `last` and its `first`.
   };
 
-  void FindStretches(int rise, std::span<const Barrier* const> barriers) {
+  void FindStretches(int rise, std::span<const Hurdle* const> barriers) {
     stretches_.clear();
     const double below = std::min(rise, 0) - margin_;
     const double above = std::max(rise, 0) + margin_;
-    for (const Barrier* barrier : barriers) {
+    for (const Hurdle* barrier : barriers) {
       const Span rows = grid_.RowsBetween(barrier->low.y - above, barrier->high.y - below);
       for (int row = std::max(rows.first, rows_.first); row <= std::min(rows.last, rows_.last);
            ++row) {
@@ -183,9 +183,9 @@ absl::Status Moves::Update(const CellSet& cells, std::span<const Cell> offsets,
     const Span bands = bands_near(segment);
     for (int band = bands.first; band <= bands.last; ++band) is_stale[band] = true;
   }
-  std::vector<Barrier> placed;
+  std::vector<Hurdle> placed;
   placed.reserve(barriers.size());
-  std::vector<std::vector<const Barrier*>> near_band(grid.TilesHigh());
+  std::vector<std::vector<const Hurdle*>> near_band(grid.TilesHigh());
   for (const Segment& segment : barriers) {
     Point low = grid.InCells(segment.from);
     Point high = grid.InCells(segment.to);

@@ -102,7 +102,7 @@ absl::StatusOr<std::vector<Approach>> FindApproaches(const AmbushQuestion& quest
   return approaches;
 }
 
-double RankOf(const Ambush& ambush) { return -ambush.patch.area; }
+double RankOfAmbush(const Ambush& ambush) { return -ambush.patch.area; }
 
 }  // namespace
 
@@ -126,7 +126,7 @@ absl::StatusOr<Ambushes> FindAmbushes(const AmbushQuestion& question, Board& nei
     found.distances[grid.IndexOf(cell)] = static_cast<float>(distance_of(cell));
   });
 
-  Ranker ranker(RankOf);
+  Ranker ranker(RankOfAmbush);
   const auto add = [&](std::span<const Cell> each) {
     const Patch patch = PatchOf(each, grid, distance_of);
     ranker.Add({patch, approaches[grid.IndexOf(patch.place)]});

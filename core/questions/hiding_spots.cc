@@ -7,7 +7,7 @@
 namespace skulk {
 namespace {
 
-std::tuple<int64_t, bool, double> RankOf(const HidingSpot& spot) {
+std::tuple<int64_t, bool, double> RankOfSpot(const HidingSpot& spot) {
   return {-int64_t{spot.survival}, spot.least_walk > 0, -spot.patch.area};
 }
 
@@ -50,7 +50,7 @@ absl::StatusOr<HidingSpots> FindHidingSpots(const SpotQuestion& question, Board&
   const auto kind_of = [&](Cell cell) {
     return uint64_t{2} * least.survival[grid.IndexOf(cell)] + (walk_of(cell) > 0 ? 1 : 0);
   };
-  Ranker ranker(RankOf);
+  Ranker ranker(RankOfSpot);
   std::vector<uint32_t> numbers(grid.Size());
   uint32_t count = 0;
   const auto add = [&](std::span<const Cell> cells) {

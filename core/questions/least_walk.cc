@@ -35,7 +35,7 @@ class WalkRule {
   std::vector<uint64_t> lengths_;
 };
 
-using Walks = Relaxation<WalkRule>;
+using WalkRelaxation = Relaxation<WalkRule>;
 
 struct MoveMade {
   Cell from;
@@ -45,8 +45,8 @@ struct MoveMade {
 }  // namespace
 
 absl::StatusOr<LeastWalks> FindLeastWalks(Board& board, const Context& context) {
-  Walks walks(board, WalkRule(board));
-  SKULK_RETURN_IF_ERROR(walks.Run(0, context, [](int, std::span<const Walks::Change>) {}));
+  WalkRelaxation walks(board, WalkRule(board));
+  SKULK_RETURN_IF_ERROR(walks.Run(0, context, [](int, std::span<const WalkRelaxation::Change>) {}));
   const Grid& grid = board.grid();
   LeastWalks least = {SurvivalPlane(grid.Size()), CellMap(grid.Size(), kNoValue)};
   board.cells().ForEach([&](Cell cell) {
@@ -67,9 +67,9 @@ absl::StatusOr<std::vector<Cell>> FindLeastWalkFrom(Cell start, Board& board,
     // By step from the path's last, with the latest steps dropped if there is no room for them.
     std::deque<std::vector<MoveMade>> moves;
     int64_t count = 0;
-    const auto remember = [&](int /*step*/, std::span<const Walks::Change> changes) {
+    const auto remember = [&](int /*step*/, std::span<const WalkRelaxation::Change> changes) {
       std::vector<MoveMade>& made = moves.emplace_front();
-      for (const Walks::Change& change : changes) {
+      for (const WalkRelaxation::Change& change : changes) {
         if (change.move != 0) made.push_back({change.cell, change.move});
       }
       made.shrink_to_fit();
@@ -78,7 +78,7 @@ absl::StatusOr<std::vector<Cell>> FindLeastWalkFrom(Cell start, Board& board,
         moves.pop_back();
       }
     };
-    Walks walks(board, WalkRule(board));
+    WalkRelaxation walks(board, WalkRule(board));
     const Context quiet = {context.is_cancelled};
     SKULK_RETURN_IF_ERROR(
         walks.Run(static_cast<int>(path.size()) - 1, path.size() == 1 ? context : quiet, remember));
@@ -94,7 +94,7 @@ absl::StatusOr<std::vector<Cell>> FindLeastWalkFrom(Cell start, Board& board,
 }
 
 int64_t LeastWalkBytes(const Grid& grid, std::span<const Cell> offsets) {
-  return Walks::BytesFor(grid, offsets) +
+  return WalkRelaxation::BytesFor(grid, offsets) +
          (kRememberedMoves + 3 * grid.Size()) * int64_t{sizeof(MoveMade)};
 }
 

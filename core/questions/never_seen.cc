@@ -6,7 +6,7 @@
 namespace skulk {
 namespace {
 
-double RankOf(const NeverSeen::Part& part) { return -part.patch.area; }
+double RankOfPart(const NeverSeen::Part& part) { return -part.patch.area; }
 
 }  // namespace
 
@@ -28,7 +28,7 @@ absl::StatusOr<NeverSeen> FindNeverSeen(const SightMap& map, const AnalysisPlan&
       }));
   cells.ForEach([&](Cell cell) { found.map[grid.IndexOf(cell)] = 1; });
 
-  Ranker ranker(RankOf);
+  Ranker ranker(RankOfPart);
   const auto alike = [](Cell /*cell*/) { return 0; };
   SKULK_RETURN_IF_ERROR(ForEachPatch(
       board, std::move(cells), alike, context,

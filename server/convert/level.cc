@@ -11,13 +11,13 @@ namespace {
 static_assert(static_cast<int>(BarrierKind::kLowCover) + 1 == v1::BARRIER_KIND_LOW_COVER);
 static_assert(static_cast<int>(NoteCode::kGap) + 1 == v1::NOTE_CODE_GAP);
 
-absl::StatusOr<Barrier> FromProto(const v1::Barrier& barrier) {
-  SKULK_ASSIGN_OR_RETURN(const BarrierKind kind, skulk::FromProto(barrier.kind()));
+absl::StatusOr<Barrier> Read(const v1::Barrier& barrier) {
+  SKULK_ASSIGN_OR_RETURN(const BarrierKind kind, FromProto(barrier.kind()));
   Barrier out{.kind = kind, .switch_key = barrier.switch_key(), .starts_off = barrier.starts_off()};
   if (barrier.has_polygon()) {
-    out.shape = skulk::FromProto(barrier.polygon());
+    out.shape = FromProto(barrier.polygon());
   } else if (barrier.has_line()) {
-    out.shape = skulk::FromProto(barrier.line().points());
+    out.shape = FromProto(barrier.line().points());
   } else {
     return InvalidArgument("shape: give a polygon or a line");
   }
@@ -37,7 +37,7 @@ Frame FrameOf(const v1::Frame& given) {
   Frame frame = {given.y_down(), given.units(), given.axes()};
   if (given.has_height()) frame.height = given.height();
   if (given.has_scale()) frame.scale = given.scale();
-  if (given.has_origin_degrees()) frame.origin_degrees = skulk::FromProto(given.origin_degrees());
+  if (given.has_origin_degrees()) frame.origin_degrees = FromProto(given.origin_degrees());
   return frame;
 }
 
@@ -63,7 +63,7 @@ absl::StatusOr<LevelDefinition> FromProto(const v1::LevelDefinition& definition)
   LevelDefinition out{.floors = FromProto(definition.floors()),
                       .frame = FrameOf(definition.frame())};
   for (const v1::Barrier& given : definition.barriers()) {
-    absl::StatusOr<Barrier> barrier = FromProto(given);
+    absl::StatusOr<Barrier> barrier = Read(given);
     if (!barrier.ok()) {
       return Within(fmt::format("barriers[{}].", out.barriers.size()), barrier.status());
     }

@@ -6,7 +6,6 @@
 namespace skulk {
 namespace {
 
-constexpr Font kSmall = {12, kText.colour};
 constexpr double kLineHeight = 15;
 
 class ChartLayout {

@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-constexpr double kLegendHeight = 72;
+constexpr double kLevelLegendHeight = 72;
 constexpr Colour kRoute = {0xD81B9A};
 constexpr Colour kRegion = {0x0F8B8D};
 constexpr Colour kGap = {0xE0301E};
@@ -84,7 +84,7 @@ absl::StatusOr<std::string> DrawLevel(const Level& level, const std::string& tit
       title, fmt::format("{} by {}, with {} to walk on", Rounded(view.Width()),
                          units.Length(view.Height()), units.Area(Scene(level).WalkableArea()))};
   const Box area = MapAreaFor(view);
-  Sheet sheet(header, area.max.y + kLegendHeight, style);
+  Sheet sheet(header, area.max.y + kLevelLegendHeight, style);
   LevelPainter painter(sheet, level, view, area);
   painter.PaintFloor();
   std::vector<Symbol> symbols = painter.PaintBarriers();
@@ -97,7 +97,7 @@ absl::StatusOr<std::string> DrawLevel(const Level& level, const std::string& tit
 }
 
 int64_t LevelSheetBytes(const ImageStyle& style) {
-  return Sheet::Bytes(kHeaderHeight + kTallestMap + kLegendHeight, style);
+  return Sheet::Bytes(kHeaderHeight + kTallestMap + kLevelLegendHeight, style);
 }
 
 }  // namespace skulk

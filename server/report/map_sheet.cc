@@ -7,12 +7,12 @@
 namespace skulk {
 namespace {
 
-constexpr double kLegendHeight = 150;
+constexpr double kMapLegendHeight = 150;
 constexpr Colour kPatrol = {0x111111};
 
 double SheetHeight(double map_height, const Columns& key) {
   const double key_height = key.entries == 0 ? 0 : key.Height() + 16;
-  return kHeaderHeight + map_height + kLegendHeight + key_height;
+  return kHeaderHeight + map_height + kMapLegendHeight + key_height;
 }
 
 void PaintPatrols(LevelPainter& painter, const Timeline& timeline, const Context& context) {
@@ -66,7 +66,7 @@ absl::StatusOr<std::string> DrawMap(const Subject& subject, const Raster& raster
   PaintSymbols(sheet, design.swatches, {kMargin + (design.bar ? ColourBar::kWidth + 36 : 0), top});
   PaintScale(sheet, painter.scale(), Units(subject).name(), {area.max.x, top + 8});
   PaintSymbols(sheet, symbols, {kMargin, top + 58});
-  PaintKey(sheet, design.marks, area.max.y + kLegendHeight - 4);
+  PaintKey(sheet, design.marks, area.max.y + kMapLegendHeight - 4);
   return sheet.Finish();
 }
 

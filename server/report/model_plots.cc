@@ -14,7 +14,6 @@ namespace {
 
 constexpr double kLoneHeight = 720;
 constexpr double kRowHeight = 470;
-constexpr Font kSmall = {12, kText.colour};
 constexpr Colour kBlue = {0x0072B2};
 constexpr Colour kOrange = {0xE69F00};
 

@@ -15,6 +15,7 @@ inline constexpr double kHeaderHeight = 96;
 
 inline constexpr Colour kInk = {0x1A1D21};
 inline constexpr Font kText = {14, {0x454B54}};
+inline constexpr Font kSmall = {12, kText.colour};
 
 struct ImageStyle {
   ImageFormat format = ImageFormat::kPng;

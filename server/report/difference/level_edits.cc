@@ -52,7 +52,7 @@ void AddEdges(const Polygon& polygon, std::vector<Segment>& edges) {
   std::ranges::for_each(polygon.holes, add_ring);
 }
 
-std::string NameOf(BarrierKind kind) {
+std::string KindName(BarrierKind kind) {
   constexpr std::array kNames = {"wall", "movement-only barrier", "sight-only barrier",
                                  "low cover"};
   return kNames[static_cast<int>(kind)];
@@ -70,7 +70,7 @@ void AddFeatures(const LevelDefinition& level, Age age, Features& features) {
   if (level.floors.empty()) AddEdges(Polygon{CornersOf(BoundsOf(level))}, floor);
 
   for (const Barrier& barrier : level.barriers) {
-    Version& version = barrier.switch_key.empty() ? version_of(NameOf(barrier.kind), nullptr)
+    Version& version = barrier.switch_key.empty() ? version_of(KindName(barrier.kind), nullptr)
                                                   : version_of("switch", &barrier.switch_key);
     version.starts_off = barrier.starts_off;
     const Layer layer = {barrier.kind, std::holds_alternative<Polyline>(barrier.shape)};

@@ -12,6 +12,9 @@
 #include "server/report/page/level_data.h"
 #include "server/report/page/message_data.h"
 
+// In a batch, GCC takes this file for a header.
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+
 namespace skulk {
 namespace page {
 

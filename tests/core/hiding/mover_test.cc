@@ -124,14 +124,14 @@ TEST(Mover, GreedyMovesAreThoseOfTryingEveryPoint) {
 }
 
 // The guard sees only its own closet, so the shadow is the whole hall.
-Experiment Hall() {
+Experiment HallExperiment() {
   return {Compiled("MULTIPOLYGON (((0 0, 20 0, 20 6, 0 6)), ((30 0, 31 0, 31 1, 30 1)))"),
           {.scenario = {{{Polyline(2, Point{30.5, 0.5})}}}, .speed = 5}};
 }
 
 TEST(Mover, CenteringWeighsItsThreeDistances) {
   const auto move = [](Point from, const CenteringWeights& weights) {
-    return FirstMove(Hall(), Strategy::kShadowCentering, from, weights).to;
+    return FirstMove(HallExperiment(), Strategy::kShadowCentering, from, weights).to;
   };
   EXPECT_EQ(move({5, 1.5}, {1, 0, 0}), (Point{5, 2.5}));
   EXPECT_EQ(move({5, 1.5}, {0, 1, 0}), (Point{6, 1.5}));

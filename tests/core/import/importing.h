@@ -30,4 +30,12 @@ inline double WalkableAreaOf(const Import& import) {
   return Scene(*Compiled(import)).WalkableArea();
 }
 
+using Corners = std::pair<Point, Point>;
+
+inline Corners WallBounds(const Import& import) {
+  EXPECT_TRUE(import.definition.ok()) << import.definition.status();
+  const Box box = BoundsOf({.barriers = import.definition.value().barriers});
+  return {box.min, box.max};
+}
+
 }  // namespace skulk

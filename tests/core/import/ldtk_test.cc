@@ -52,15 +52,8 @@ Import FromLayers(std::string_view layers, const ImportOptions& options = {}) {
   return Imported({{"game.ldtk", Project(LevelOf("A", layers))}}, options);
 }
 
-using Corners = std::pair<Point, Point>;
-
 Corners Bounds(const Import& import) {
   const Box box = BoundsOf(import.definition.value());
-  return {box.min, box.max};
-}
-
-Corners WallBounds(const Import& import) {
-  const Box box = BoundsOf({.barriers = import.definition.value().barriers});
   return {box.min, box.max};
 }
 

@@ -60,14 +60,6 @@ Import FromTmx(std::string_view body, const ImportOptions& options = {}) {
   return Imported({{"map.tmx", Tmx(body)}}, options);
 }
 
-using Corners = std::pair<Point, Point>;
-
-Corners WallBounds(const Import& import) {
-  EXPECT_TRUE(import.definition.ok()) << import.definition.status();
-  const Box box = BoundsOf({.barriers = import.definition.value().barriers});
-  return {box.min, box.max};
-}
-
 std::string Base64(const std::string& bytes) { return absl::Base64Escape(bytes); }
 
 std::string Deflated(std::string bytes, int window_bits) {

@@ -37,9 +37,9 @@ void Populate(const Experiment& experiment, LevelMaker& maker, Tick& tick) {
   tick.temporary_barriers = {maker.Temporary(static_cast<BarrierKind>(maker.Pick(1, 3)))};
 }
 
-class Referee {
+class TickReferee {
  public:
-  Referee(const Experiment& experiment, const Tick& tick, int step)
+  TickReferee(const Experiment& experiment, const Tick& tick, int step)
       : experiment_(experiment), tick_(tick), step_(step) {}
 
   void ExpectLegal(const Npc& npc, const NpcMove& move) const {
@@ -120,7 +120,7 @@ TEST(Tick, MovesAreLegalTruthfulAndTheirOwn) {
       const Tick tick = arena.tick;
       const MatchMemory memory = arena.memory;
       const std::vector<NpcMove> moves = arena.Play();
-      const Referee referee(experiment, tick, step);
+      const TickReferee referee(experiment, tick, step);
       for (size_t i = 0; i < moves.size(); ++i) {
         if (!moves[i].fault.ok()) continue;
         SCOPED_TRACE(fmt::format("seed {} step {} npc {}", seed, step, i));

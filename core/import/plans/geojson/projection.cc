@@ -49,7 +49,7 @@ Extent ExtentOf(std::span<Feature> features) {
   return extent;
 }
 
-absl::StatusOr<Coordinates> Guess(const Extent& extent, Crs crs, ImportJob& job) {
+absl::StatusOr<Coordinates> GuessCoordinates(const Extent& extent, Crs crs, ImportJob& job) {
   const double span = std::max(extent.degrees.Width(), extent.degrees.Height());
   const auto plain_since = [&](std::string_view reason) {
     job.Remark(fmt::format("the coordinates are taken as plain x and y, since {}", reason));
@@ -102,7 +102,7 @@ absl::Status Project(std::span<Feature> features, std::string_view crs, ImportJo
   const Extent extent = ExtentOf(features);
   Coordinates coordinates = job.options().coordinates;
   if (coordinates == Coordinates::kUnknown) {
-    SKULK_ASSIGN_OR_RETURN(coordinates, Guess(extent, Classified(crs), job));
+    SKULK_ASSIGN_OR_RETURN(coordinates, GuessCoordinates(extent, Classified(crs), job));
   }
   if (coordinates == Coordinates::kDegrees) return ProjectDegrees(features, extent, job.frame());
   if (Classified(crs) == Crs::kWebMercator && !job.options().scale) {

@@ -10,7 +10,7 @@ namespace skulk::svg {
 namespace {
 
 using Test = Selector::Test;
-using Kind = Test::Kind;
+using TestKind = Test::Kind;
 
 std::string TakeName(std::string_view& text) {
   std::string name;
@@ -45,7 +45,7 @@ std::string_view TakeBracketed(std::string_view& text, std::string_view closer) 
 }
 
 std::optional<Test> AttributeTest(std::string_view text) {
-  Test test = {Kind::kAttribute, TakeName(text)};
+  Test test = {TestKind::kAttribute, TakeName(text)};
   if (text.starts_with('|') && !text.starts_with("|=")) {
     text.remove_prefix(1);
     test.name += ":" + TakeName(text);
@@ -59,7 +59,7 @@ std::optional<Test> AttributeTest(std::string_view text) {
   return test;
 }
 
-std::optional<Test> NthTest(Kind kind, std::string formula) {
+std::optional<Test> NthTest(TestKind kind, std::string formula) {
   std::erase(formula, ' ');
   if (formula == "odd" || formula == "even") formula = formula == "odd" ? "2n+1" : "2n";
   const size_t n = formula.find('n');
@@ -79,11 +79,11 @@ std::optional<Test> TakePseudoClass(std::string_view& text, bool may_negate) {
   text.remove_prefix(is_pseudo_element ? 1 : 0);
   const std::string name = Lower(TakeName(text));
   std::string_view argument = text.starts_with('(') ? TakeBracketed(text, ")") : "";
-  if (name == "root") return Test{Kind::kRoot};
-  if (name == "first-child") return Test{Kind::kNth};
-  if (name == "last-child") return Test{Kind::kNthLast};
-  if (name == "nth-child") return NthTest(Kind::kNth, Lower(argument));
-  if (name == "nth-last-child") return NthTest(Kind::kNthLast, Lower(argument));
+  if (name == "root") return Test{TestKind::kRoot};
+  if (name == "first-child") return Test{TestKind::kNth};
+  if (name == "last-child") return Test{TestKind::kNthLast};
+  if (name == "nth-child") return NthTest(TestKind::kNth, Lower(argument));
+  if (name == "nth-last-child") return NthTest(TestKind::kNthLast, Lower(argument));
   if (name == "not" && may_negate && !argument.empty()) {
     std::optional<Test> test = TakeTest(argument, /*may_negate=*/false);
     if (!test || !argument.empty()) return std::nullopt;
@@ -92,7 +92,7 @@ std::optional<Test> TakePseudoClass(std::string_view& text, bool may_negate) {
   }
   if (is_pseudo_element || name.starts_with("focus") || name == "hover" || name == "active" ||
       name == "target" || name == "visited" || name == "before" || name == "after")
-    return Test{Kind::kNever};
+    return Test{TestKind::kNever};
   return std::nullopt;
 }
 
@@ -101,17 +101,17 @@ std::optional<Test> TakeTest(std::string_view& text, bool may_negate) {
   if (sign == '[') return AttributeTest(TakeBracketed(text, "]"));
   if (sign == ':' || sign == '#' || sign == '.' || sign == '*') text.remove_prefix(1);
   if (sign == ':') return TakePseudoClass(text, may_negate);
-  if (sign == '*') return Test{Kind::kTag};
-  Test test = {Kind::kTag, TakeName(text)};
+  if (sign == '*') return Test{TestKind::kTag};
+  Test test = {TestKind::kTag, TakeName(text)};
   if (test.name.empty()) return std::nullopt;
-  if (sign == '#') test.kind = Kind::kId;
-  if (sign == '.') test.kind = Kind::kClass;
+  if (sign == '#') test.kind = TestKind::kId;
+  if (sign == '.') test.kind = TestKind::kClass;
   return test;
 }
 
 int SpecificityOf(const Test& test) {
-  if (test.kind == Kind::kTag) return test.name.empty() ? 0 : 1;
-  return test.kind == Kind::kId ? 1 << 16 : 1 << 8;
+  if (test.kind == TestKind::kTag) return test.name.empty() ? 0 : 1;
+  return test.kind == TestKind::kId ? 1 << 16 : 1 << 8;
 }
 
 bool HasWord(std::string_view words, std::string_view word) {
@@ -153,7 +153,7 @@ pugi::xml_node Neighbour(pugi::xml_node node, bool is_after, int64_t& work) {
 bool IsNth(const Test& test, pugi::xml_node element, int64_t& work) {
   int64_t number = 0;
   for (; !element.empty() && (test.period != 0 || number <= test.offset); ++number)
-    element = Neighbour(element, test.kind == Kind::kNthLast, work);
+    element = Neighbour(element, test.kind == TestKind::kNthLast, work);
   const int64_t beyond = number - test.offset;
   if (test.period == 0) return beyond == 0;
   return beyond % test.period == 0 && beyond / test.period >= 0;
@@ -172,17 +172,19 @@ const char* AttributeOf(pugi::xml_node element, std::string_view name, int64_t& 
 
 bool Passes(const Test& test, pugi::xml_node element, int64_t& work) {
   ++work;
-  if (test.kind == Kind::kTag) return test.name.empty() || LocalName(element.name()) == test.name;
-  if (test.kind == Kind::kRoot) return element.parent().type() != pugi::node_element;
-  if (test.kind == Kind::kNth || test.kind == Kind::kNthLast) return IsNth(test, element, work);
-  if (test.kind == Kind::kNever) return false;
-  if (test.kind == Kind::kAttribute) {
+  if (test.kind == TestKind::kTag)
+    return test.name.empty() || LocalName(element.name()) == test.name;
+  if (test.kind == TestKind::kRoot) return element.parent().type() != pugi::node_element;
+  if (test.kind == TestKind::kNth || test.kind == TestKind::kNthLast)
+    return IsNth(test, element, work);
+  if (test.kind == TestKind::kNever) return false;
+  if (test.kind == TestKind::kAttribute) {
     const char* value = AttributeOf(element, test.name, work);
     return value != nullptr && Compares(test, value);
   }
-  const char* value = AttributeOf(element, test.kind == Kind::kId ? "id" : "class", work);
+  const char* value = AttributeOf(element, test.kind == TestKind::kId ? "id" : "class", work);
   return value != nullptr &&
-         (test.kind == Kind::kId ? value == test.name : HasWord(value, test.name));
+         (test.kind == TestKind::kId ? value == test.name : HasWord(value, test.name));
 }
 
 }  // namespace
@@ -242,7 +244,7 @@ bool Selector::MatchesUpTo(size_t last, pugi::xml_node element, int64_t& work,
 
 std::string Selector::Key() const {
   for (const auto& [kind, sign] :
-       {std::pair{Kind::kId, "#"}, {Kind::kClass, "."}, {Kind::kTag, ""}}) {
+       {std::pair{TestKind::kId, "#"}, {TestKind::kClass, "."}, {TestKind::kTag, ""}}) {
     for (const Test& test : compounds_.back().tests) {
       if (test.kind == kind && !test.is_negated && !test.name.empty()) return sign + test.name;
     }
