@@ -47,7 +47,7 @@ gtest_discover_tests(server_test DISCOVERY_MODE PRE_TEST)
 add_executable(json_test server/json_test.cc server/random_messages.cc)
 target_compile_definitions(json_test PRIVATE SKULK_PROTO_FOLDER="${PROJECT_SOURCE_DIR}/proto")
 target_link_libraries(json_test PRIVATE
-  skulk_json "$<LINK_LIBRARY:WHOLE_ARCHIVE,skulk_proto>" nlohmann_json::nlohmann_json
+  skulk_json "$<LINK_LIBRARY:WHOLE_ARCHIVE,skulk_api>" nlohmann_json::nlohmann_json
   GTest::gmock_main)
 gtest_discover_tests(json_test DISCOVERY_MODE PRE_TEST)
 

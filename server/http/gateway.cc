@@ -1,5 +1,7 @@
 #include "server/http/gateway.h"
 
+#include <sys/resource.h>
+
 #include <condition_variable>
 #include <set>
 #include <utility>  // Asio needs it first.
@@ -24,13 +26,20 @@ using namespace std::chrono_literals;
 // So many connections past the limit are told why. Any more are only closed.
 constexpr int kMostBeingRefused = 64;
 
+// Each takes four descriptors, and the store and gRPC must not run out.
+int WithinFileLimit(int connections) {
+  rlimit files = {};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return connections;
+  return static_cast<int>(std::min<rlim_t>(connections, files.rlim_cur / 8));
+}
+
 // Each connection has a thread, as each gRPC call has, so that no client waits for another's JSON.
 class Listener final : public Gateway {
  public:
   Listener(GatewayOptions options, Server& server)
       : commons_{std::move(options), server, *server.metrics(),
                  Switchboard(server.InProcessChannel())},
-        lane_("connections", commons_.options.max_connections, commons_.metrics),
+        lane_("connections", WithinFileLimit(commons_.options.max_connections), commons_.metrics),
         acceptor_(loop_) {}
 
   ~Listener() override {
@@ -90,7 +99,8 @@ class Listener final : public Gateway {
     socket.set_option(tcp::no_delay(true));
     const std::chrono::duration<double> patience(has_room ? commons_.options.stall_seconds : 1);
     auto transport = std::make_unique<Transport>(
-        socket.release(), tls_, std::chrono::duration_cast<Clock::duration>(patience));
+        socket.native_handle(), tls_, std::chrono::duration_cast<Clock::duration>(patience));
+    socket.release();
     Transport* open = transport.get();
     const std::scoped_lock lock(mutex_);
     std::thread([this, transport = std::move(transport), place = std::move(place), has_room,

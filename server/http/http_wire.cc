@@ -56,13 +56,17 @@ void HttpWire::WatchClient() {
 
 bool HttpWire::AwaitRequest(const std::function<bool()>& gives_up) {
   if (!keeps_alive_ || transport_.is_broken()) return false;
-  if (!unparsed_.empty()) return true;
-  WatchClient();
-  transport_.RunUntil([&] { return !is_reading_ || gives_up(); },
-                      Clock::now() + transport_.patience());
-  // An idle client would not answer a gentle close.
-  if (unparsed_.empty()) transport_.Break();
-  return !unparsed_.empty();
+  const Clock::time_point deadline = Clock::now() + transport_.patience();
+  // Some clients end a body with a blank line.
+  while (unparsed_.erase(0, unparsed_.find_first_not_of("\r\n")).empty()) {
+    WatchClient();
+    transport_.RunUntil([&] { return !is_reading_ || gives_up(); }, deadline);
+    if (unparsed_.empty() || Clock::now() > deadline) {
+      transport_.Break();  // An idle client would not answer a gentle close.
+      return false;
+    }
+  }
+  return true;
 }
 
 absl::Status HttpWire::ReadMore(Clock::time_point deadline) {
@@ -105,6 +109,10 @@ absl::StatusOr<RequestHead> HttpWire::ReadHead() {
   if (!coding.empty() && coding != "chunked") {
     keeps_alive_ = false;
     return InvalidArgument("Transfer-Encoding: {} is not chunked", Quoted(coding));
+  }
+  // The read that watched the request before it would take its first frame.
+  if (head.is_upgrade && is_reading_) {
+    return InvalidArgument("Upgrade: send it only once earlier requests have been answered");
   }
   keeps_alive_ = request.keep_alive() && !parser_->is_old();
   return head;

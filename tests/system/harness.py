@@ -159,6 +159,11 @@ class Daemon:
         self.process.send_signal(how)
         return self.process.wait(30)
 
+    def freeze(self):
+        """The signal may go to a thread that waits for the processor, while the rest run on."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, self.process.pid, os.WSTOPPED | os.WNOWAIT)
+
     def restart(self, how):
         self.stop(how)
         self.start()

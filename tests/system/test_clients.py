@@ -90,7 +90,7 @@ def unbroken(daemon, ticks):
 
 @contextlib.contextmanager
 def frozen(daemon):
-    daemon.process.send_signal(signal.SIGSTOP)
+    daemon.freeze()
     try:
         yield
     finally:

@@ -138,11 +138,15 @@ def test_requests_may_be_chunked_pipelined_or_old(daemon):
     expecting = b"Expect: 100-continue\r\nContent-Length: 2\r\n\r\n{}"
     head = b"HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n"
     old = POST.replace(b"1.1", b"1.0") + b"\r\n"
-    text = read_all(dial(daemon, POST + chunked + POST + expecting + head + old))
+    text = read_all(dial(daemon, POST + chunked + b"\r\n" + POST + expecting + head + old))
     statuses = [line.split()[1] for line in text.splitlines() if line.startswith("HTTP/")]
     assert statuses == ["200", "100", "200", "200", "200"]
     assert text.count('"levels":[]') == 3
     assert "<html" not in text
+
+
+def test_an_upgrade_cannot_be_pipelined(daemon):
+    assert "Upgrade: send it only" in read_all(dial(daemon, POST + b"\r\n" + UPGRADE))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from skulk.v1.import_pb2_grpc import ImportServiceStub
 SEEDS = sorted(
     path
     for path in (ROOT / "tests/fuzz/seeds").glob("*/*")
-    if path.parent.name not in ("route", "examples")
+    if path.parent.name not in ("route", "examples", "message_json")
 )
 TILESET = """<tileset name="rocks" tilewidth="10" tileheight="10" tilecount="1" columns="1">
  <tile id="0"><objectgroup><object x="0" y="0" width="5" height="10"/></objectgroup></tile>

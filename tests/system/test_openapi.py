@@ -156,7 +156,7 @@ def test_comments_become_descriptions(api):
         ("TickRequest", {"tick": "-1"}),
         ("TickRequest", {"switches": {"door": 1}}),
         ("TickRequest", {"npcs": [{"position": {"x": "left"}}]}),
-        ("TickResponse", {}),
+        ("WarmLevelResponse", {}),
     ],
 )
 def test_the_schemas_refuse_what_is_wrong(api, name, value):

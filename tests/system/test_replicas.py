@@ -144,7 +144,7 @@ def test_a_frozen_workers_late_write_is_refused(cluster):
     frozen = cluster.add(*SHORT_LEASE)
     job = frozen.create(SLOW)
     wait_for(lambda: frozen.events("job_started"))
-    frozen.process.send_signal(signal.SIGSTOP)
+    frozen.freeze()
     try:
         other = cluster.add(*SHORT_LEASE)
         ended = other.finish(job)
