@@ -128,12 +128,14 @@ def test_the_largest_match_fits_in_a_token(daemon):
     ]
     level = daemon.submit({"floors": ROOM["floors"], "barriers": [ROOM["barriers"][0], *doors]})
     fields = {"goal": point(5, 7), "reaction_delay": 5, "strategy": "STRATEGY_MAX_SHADOW"}
+    observer = {"position": point(5, 1), "velocity": point(1, 1), "cone": {"range": 3}}
     request = match.TickRequest(
         level_id=level.level.id,
         time=1.1,
         events=[{"key": "d0"}],
-        observers=[{"position": point(5, 1), "velocity": point(1, 1), "cone": {"range": 3}}] * 256,
-        npcs=[npc("n" * 250 + str(i), 5, 3, **fields) for i in range(512)],
+        # Friends are remembered too, and take no time to hide from.
+        observers=[observer] + [{**observer, "team": "ours"}] * 255,
+        npcs=[npc("n" * 250 + str(i), 5, 3, team="ours", **fields) for i in range(512)],
     )
     reply = daemon.matches.Tick(request)
     assert {move.motive for move in reply.moves} == {match.MOTIVE_DELAY}

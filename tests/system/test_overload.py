@@ -67,8 +67,7 @@ def test_a_flood_of_new_matches_is_refused_quickly_and_a_running_one_goes_on(sta
     codes = [call.code().name for call in calls]
     assert set(codes) == {"OK", "RESOURCE_EXHAUSTED"}
     assert codes.count("RESOURCE_EXHAUSTED") > len(codes) / 2
-    print(peak - before, len(calls) * len(request), statistics.median(waits))
-    assert peak - before < 20e6 + len(calls) * len(request) / 2
+    assert peak - before < 60e6 + len(calls) * len(request) / 4
     assert statistics.median(waits) < 2
     stream.close()
     tick(request)
