@@ -4,8 +4,9 @@ add_executable(skulk
   level_commands.cc level_source.cc level_text.cc main.cc match_commands.cc model_commands.cc
   models.cc output.cc patrols.cc perceive_command.cc progress.cc results.cc run.cc seek_command.cc
   recording_file.cc replay_command.cc spec.cc users_terms.cc visibility_commands.cc warm_commands.cc
-  pipeline/baseline.cc pipeline/budget.cc pipeline/check_command.cc pipeline/grids.cc
-  pipeline/investigator.cc pipeline/measures.cc pipeline/project.cc pipeline/result_cache.cc
+  pipeline/advice.cc pipeline/baseline.cc pipeline/budget.cc pipeline/check_command.cc
+  pipeline/grids.cc pipeline/investigator.cc pipeline/level_facts.cc pipeline/measures.cc
+  pipeline/project.cc pipeline/report_folder.cc pipeline/result_cache.cc pipeline/shortfall.cc
   pipeline/summaries.cc pipeline/values.cc pipeline/verdict.cc)
 target_link_libraries(skulk PRIVATE
   skulk_formats skulk_json skulk_server skulk_store pugixml::pugixml)

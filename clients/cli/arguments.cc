@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
-#include <google/protobuf/util/json_util.h>
 
 #include "clients/cli/files.h"
 #include "core/base/numbers.h"
@@ -12,6 +11,7 @@
 #include "core/formats/text.h"
 #include "server/convert/analysis.h"
 #include "server/convert/shapes.h"
+#include "server/json/codec.h"
 
 namespace skulk::cli {
 namespace {
@@ -85,16 +85,14 @@ absl::StatusOr<v1::ImageFormat> ImageFormatOf(const std::string& flag, const std
   return InvalidArgument("{}: {} must end in .png or .svg", flag, Quoted(path));
 }
 
-// Protobuf's own reader takes neither comments nor UTF-16, and lets a key be given twice.
+// ReadJson alone takes neither comments nor UTF-16.
 absl::Status ReadRequest(const std::string& path, google::protobuf::Message& request) {
   SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   const auto parse = [&]() -> absl::Status {
     SKULK_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
     SKULK_ASSIGN_OR_RETURN(const nlohmann::json json, ParseStrictJson(text, 1'000'000));
-    const auto status = google::protobuf::util::JsonStringToMessage(json.dump(), &request);
-    if (status.ok()) return absl::OkStatus();
-    return InvalidArgument("is not a {}: {}", request.GetDescriptor()->name(),
-                           Trim(status.message().ToString()));
+    return Within(fmt::format("is not a {}: ", request.GetDescriptor()->name()),
+                  ReadJson(json.dump(), &request));
   };
   return Within(path + ": ", parse());
 }

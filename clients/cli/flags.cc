@@ -162,7 +162,7 @@ void AddAnalysisFlags(CLI::App& app, Options& options) {
         {app.add_option_function<std::string>("--project", take_project,
                                               "Take the observers and the hider from its scenario")
              ->type_name("FILE"),
-         app.add_option("--scenario", pipeline.scenario, "Which, if it has several")
+         app.add_option("--scenario", pipeline.scenario, "Which, if several run on the level")
              ->type_name("NAME")
              ->needs("--project")});
 }

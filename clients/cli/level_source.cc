@@ -35,17 +35,6 @@ fs::path FindInAnyCase(fs::path folder, const fs::path& relative) {
   return folder;
 }
 
-absl::StatusOr<Import> ImportFrom(const LevelSource& source) {
-  SKULK_ASSIGN_OR_RETURN(Bundle bundle, BundleOf(source.path));
-  Import import = ImportLevel(bundle, source.options);
-  const absl::Status status = source.InUsersTerms(import.definition.status());
-  if (absl::IsFailedPrecondition(status)) {
-    return FailedPrecondition("{}; skulk level inspect says more", MessageOf(status));
-  }
-  SKULK_RETURN_IF_ERROR(status);
-  return import;
-}
-
 absl::StatusOr<std::string> StoredIdOf(Client& client, const LevelSource& source) {
   const std::string& prefix = source.path;
   if (const auto given = GivenOptions(source.options); !given.empty()) {
@@ -57,16 +46,6 @@ absl::StatusOr<std::string> StoredIdOf(Client& client, const LevelSource& source
   SKULK_ASSIGN_OR_RETURN(const v1::ListLevelsResponse found, client.ListAllLevels(request));
   SKULK_RETURN_IF_ERROR(CheckOneFound("level", prefix, found.levels_size()));
   return found.levels(0).id();
-}
-
-// By its name there, or by its file.
-std::vector<LevelSource> ListedAs(const Project& project, const std::string& level) {
-  std::vector<LevelSource> found;
-  for (const auto& [name, source] : project.levels) {
-    if (name == level && !FileExists(level)) return {source};
-    if (IsSameFile(source.path, level)) found.push_back(source);
-  }
-  return found;
 }
 
 }  // namespace
@@ -91,13 +70,14 @@ absl::StatusOr<LevelSource> SourceOf(const std::string& level, const Options& op
   SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.pipeline.project));
   // Two versions of a level are read alike, though the project lists just one.
   for (const std::string& each : {level, options.level, options.other_level}) {
-    const std::vector<LevelSource> listed = ListedAs(project, each);
+    const std::vector<std::string> listed = project.NamesOf(each);
     if (listed.size() > 1) {
       return InvalidArgument("{}: the project lists it more than once; give its name there", each);
     }
     if (listed.empty()) continue;
-    if (each == level) return listed[0];
-    return LooksLikeId(level) ? source : LevelSource{level, listed[0].options, true};
+    const LevelSource& entry = project.levels.at(listed[0]);
+    if (each == level) return entry;
+    return LooksLikeId(level) ? source : LevelSource{level, entry.options, true};
   }
   return source;
 }
@@ -115,18 +95,35 @@ absl::StatusOr<Bundle> BundleOf(const std::string& path) {
   return Bundle::Of(name, std::move(bytes), fetch);
 }
 
+absl::StatusOr<ImportedLevel> ImportFrom(const LevelSource& source, Bundle& bundle) {
+  Import import = ImportLevel(bundle, source.options);
+  const absl::Status status = source.InUsersTerms(import.definition.status());
+  if (absl::IsFailedPrecondition(status)) {
+    return FailedPrecondition("{}; skulk level inspect says more", MessageOf(status));
+  }
+  SKULK_RETURN_IF_ERROR(status);
+  std::vector<std::string> notes = import.Assumptions();
+  return ImportedLevel{
+      {import.name.empty() ? StemOf(source.path) : import.name, *std::move(import.definition)},
+      std::move(notes)};
+}
+
+absl::StatusOr<ImportedLevel> ImportFrom(const LevelSource& source) {
+  SKULK_ASSIGN_OR_RETURN(Bundle bundle, BundleOf(source.path));
+  return ImportFrom(source, bundle);
+}
+
 absl::StatusOr<LevelFile> ReadLevel(const LevelSource& source) {
   constexpr size_t kMostShown = 6;
-  SKULK_ASSIGN_OR_RETURN(Import import, ImportFrom(source));
-  const std::vector<std::string> lines = import.Assumptions();
+  SKULK_ASSIGN_OR_RETURN(ImportedLevel imported, ImportFrom(source));
+  const std::vector<std::string>& lines = imported.notes;
   for (size_t i = 0; i < std::min(lines.size(), kMostShown); ++i) {
     Remark(fmt::format("note: {}: {}", source.path, lines[i]));
   }
   if (lines.size() > kMostShown) {
     Remark(fmt::format("skulk level inspect gives {} more notes", lines.size() - kMostShown));
   }
-  return LevelFile{import.name.empty() ? StemOf(source.path) : import.name,
-                   *std::move(import.definition)};
+  return std::move(imported.file);
 }
 
 v1::SubmitLevelRequest RequestFor(const LevelFile& file) {
@@ -136,23 +133,14 @@ v1::SubmitLevelRequest RequestFor(const LevelFile& file) {
   return request;
 }
 
-absl::StatusOr<std::string> LevelIdOfFile(const LevelSource& source) {
-  SKULK_ASSIGN_OR_RETURN(const Import import, ImportFrom(source));
-  return LevelId(*import.definition);
-}
-
 absl::StatusOr<std::string> LevelIdOf(Client& client, const Options& options) {
   SKULK_ASSIGN_OR_RETURN(const LevelSource source, SourceOf(options.level, options));
-  return LooksLikeId(source.path) ? StoredIdOf(client, source) : LevelIdOfFile(source);
+  if (LooksLikeId(source.path)) return StoredIdOf(client, source);
+  SKULK_ASSIGN_OR_RETURN(const ImportedLevel imported, ImportFrom(source));
+  return LevelId(imported.file.definition);
 }
 
-absl::StatusOr<OpenLevel> Open(Client& client, const LevelSource& source) {
-  if (LooksLikeId(source.path)) {
-    SKULK_ASSIGN_OR_RETURN(const std::string id, StoredIdOf(client, source));
-    SKULK_ASSIGN_OR_RETURN(const v1::GetLevelResponse stored, client.GetLevel(id));
-    return OpenLevel{stored.level(), stored.details()};
-  }
-  SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(source));
+absl::StatusOr<OpenLevel> Submit(Client& client, const LevelFile& file) {
   // A level that is stored already need not travel, and keeps the name that it was given.
   if (client.RequireLastingStore().ok()) {
     const absl::StatusOr<v1::GetLevelResponse> stored = client.GetLevel(LevelId(file.definition));
@@ -164,26 +152,42 @@ absl::StatusOr<OpenLevel> Open(Client& client, const LevelSource& source) {
   return OpenLevel{submitted.level(), submitted.details()};
 }
 
+absl::StatusOr<OpenLevel> Open(Client& client, const LevelSource& source) {
+  if (LooksLikeId(source.path)) {
+    SKULK_ASSIGN_OR_RETURN(const std::string id, StoredIdOf(client, source));
+    SKULK_ASSIGN_OR_RETURN(const v1::GetLevelResponse stored, client.GetLevel(id));
+    return OpenLevel{stored.level(), stored.details()};
+  }
+  SKULK_ASSIGN_OR_RETURN(const LevelFile file, ReadLevel(source));
+  return Submit(client, file);
+}
+
 absl::StatusOr<OpenLevel> Open(Client& client, const Options& options) {
   SKULK_ASSIGN_OR_RETURN(const LevelSource source, SourceOf(options.level, options));
   return Open(client, source);
 }
 
+std::vector<std::string> WarningsOf(const v1::LevelDetails& details) {
+  std::vector<std::string> warnings;
+  for (const v1::Note& note : details.warnings()) {
+    if (note.code() == v1::NOTE_CODE_SEALED_OFF) continue;
+    warnings.push_back(fmt::format("{}, at {}", note.message(), Describe(note.place())));
+  }
+  return warnings;
+}
+
 void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id) {
-  constexpr int kMostShown = 3;
-  int count = 0;
-  bool has_gaps = false;
-  for (const v1::Note& note : level.details.warnings()) {
-    has_gaps |= note.code() == v1::NOTE_CODE_GAP;
-    // An analysis says so itself, when it matters.
-    if (note.code() == v1::NOTE_CODE_SEALED_OFF || ++count > kMostShown) continue;
-    Remark(
-        fmt::format("warning: {}: {}, at {}", file_or_id, note.message(), Describe(note.place())));
+  constexpr size_t kMostShown = 3;
+  const std::vector<std::string> warnings = WarningsOf(level.details);
+  for (size_t i = 0; i < std::min(warnings.size(), kMostShown); ++i) {
+    Remark(fmt::format("warning: {}: {}", file_or_id, warnings[i]));
   }
-  if (count > kMostShown) {
-    Remark(fmt::format("skulk level get lists {} more warnings", count - kMostShown));
+  if (warnings.size() > kMostShown) {
+    Remark(fmt::format("skulk level get lists {} more warnings", warnings.size() - kMostShown));
   }
-  if (has_gaps) Remark("--close-gaps WIDTH closes such gaps");
+  if (std::ranges::count(level.details.warnings(), v1::NOTE_CODE_GAP, &v1::Note::code) > 0) {
+    Remark("--close-gaps WIDTH closes such gaps");
+  }
 }
 
 }  // namespace skulk::cli

@@ -23,11 +23,18 @@ absl::StatusOr<LevelSource> SourceOf(const std::string& level, const Options& op
 // It fetches the files that the level refers to from the disk, as they are asked for.
 absl::StatusOr<Bundle> BundleOf(const std::string& path);
 
-// Says what it assumed. The name is the file's, unless that gives one.
+struct ImportedLevel {
+  LevelFile file;                  // The name is the file's, unless that gives one.
+  std::vector<std::string> notes;  // What was assumed.
+};
+
+// The bundle must be the source's.
+absl::StatusOr<ImportedLevel> ImportFrom(const LevelSource& source, Bundle& bundle);
+absl::StatusOr<ImportedLevel> ImportFrom(const LevelSource& source);
+// The same, and says what it assumed.
 absl::StatusOr<LevelFile> ReadLevel(const LevelSource& source);
 v1::SubmitLevelRequest RequestFor(const LevelFile& file);
 
-absl::StatusOr<std::string> LevelIdOfFile(const LevelSource& source);
 // The id of the command's level. Submits nothing.
 absl::StatusOr<std::string> LevelIdOf(Client& client, const Options& options);
 
@@ -36,11 +43,15 @@ struct OpenLevel {
   v1::LevelDetails details;
 };
 
+// Unless it is stored already.
+absl::StatusOr<OpenLevel> Submit(Client& client, const LevelFile& file);
 // Submits a file, or finds a stored level.
 absl::StatusOr<OpenLevel> Open(Client& client, const LevelSource& source);
 absl::StatusOr<OpenLevel> Open(Client& client, const Options& options);
 
-// The first few of its warnings.
+// But for floor that is sealed off, which an analysis tells of itself when it matters.
+std::vector<std::string> WarningsOf(const v1::LevelDetails& details);
+// The first few of them.
 void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id);
 
 }  // namespace skulk::cli

@@ -16,7 +16,7 @@ class CommandLine {
     app_.footer(
         "Without --server, each command runs the service in its own process. Try:\n"
         "  skulk analyze examples/warehouse.json --image hiding.png");
-    AddSharedFlags(app_, "");
+    AddSharedFlags(app_, "Options");
     AddLevelCommands();
     AddVisibilityCommands();
     AddMatchCommands();

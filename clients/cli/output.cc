@@ -2,12 +2,12 @@
 
 #include <absl/strings/str_join.h>
 #include <absl/time/time.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <cstdio>
 #include <map>
 
 #include "core/base/status.h"
+#include "server/json/codec.h"
 
 namespace skulk::cli {
 namespace {
@@ -31,11 +31,8 @@ absl::Status FlushOutput() {
 }
 
 std::string JsonOf(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.always_print_primitive_fields = true;
   std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (!status.ok()) throw std::runtime_error(status.ToString());
+  AppendJson(message, &json);
   return json;
 }
 

@@ -155,9 +155,8 @@ absl::Status AddQuestions(const QuestionOptions& asked, const v1::LevelDetails& 
 absl::StatusOr<v1::AnalysisSpec> SettingOf(const Options& options, const v1::LevelDetails& level) {
   if (!options.pipeline.project.empty()) {
     SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.pipeline.project));
-    SKULK_ASSIGN_OR_RETURN(const PinnedScenario* scenario,
-                           project.ScenarioNamed(options.pipeline.scenario));
-    return scenario->spec;
+    SKULK_ASSIGN_OR_RETURN(const PinnedScenario* scenario, project.ScenarioFor(options));
+    return scenario->SpecOn(level);
   }
   v1::AnalysisSpec spec;
   SKULK_ASSIGN_OR_RETURN(*spec.mutable_scenario(),

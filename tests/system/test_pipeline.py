@@ -2,6 +2,7 @@
 
 import copy
 import json
+import shlex
 import shutil
 import signal
 import subprocess
@@ -247,11 +248,197 @@ def test_a_cache_moves_and_mends_itself(project, tmp_path):
     assert (first, page.read_text()) == (second, content)
 
     small = sorted(moved.iterdir(), key=lambda file: file.stat().st_size)
-    small[0].write_bytes(small[0].read_bytes()[:-3])
-    shutil.copy(small[2], small[1])
+    for file in small[:2]:  # The level's, and an analysis's.
+        file.write_bytes(file.read_bytes()[:-3])
+    shutil.copy(small[3], small[2])
     assert counts(project.check(PASS, "--cache", moved)) == (2, 1)
     project.set_level({"rect": [[0, 7], [1, 8]]})
     assert counts(project.check(PASS, "--cache", moved)) == (3, 0)
+
+
+def test_a_failure_says_what_changed_and_its_commands_run(project, tmp_path):
+    def run(step):
+        command = f"PATH={shlex.quote(str(PROGRAMS))}; {step['command']}"
+        subprocess.run(["/bin/sh", "-c", command], cwd=tmp_path, env=ENVIRONMENT, check=True)
+
+    def changes(check):
+        return check["levelChanged"], check["scenarioChanged"]
+
+    name = "-it's $(exit 1); late"
+    project.write(AS_IT_WAS, name=name)
+    [accept] = project.check(UNDECIDED)["checks"][0]["nextSteps"]
+    run(accept)
+    shutil.copy(tmp_path / "hall.json", tmp_path / "OLD")
+    project.set_level({"line": [[4, 3.5], [4.5, 4]]})
+    text = skulk("check", project.path, "--junit", tmp_path / "junit.xml", status=FAIL).stdout
+    [check] = project.check(FAIL)["checks"]
+    diff, accept = check["nextSteps"]
+    assert changes(check) == (True, False)
+    for told in (text, ET.parse(tmp_path / "junit.xml").find(".//failure").text):
+        for part in ("the level has changed", diff["command"], accept["command"]):
+            assert part in told
+    run(diff)
+    assert (tmp_path / "where.png").exists()
+    run(accept)
+    assert project.check(PASS)["checks"][0]["nextSteps"] == []
+
+    project.write(AS_IT_WAS | {"at_most": 0.1}, name=name, duration=5)
+    [check] = project.check(FAIL)["checks"]
+    assert changes(check) == (False, True)
+    assert ["limit" in step["purpose"] for step in check["nextSteps"]] == [True]
+
+
+def test_a_path_that_falls_short_blames_the_guards_the_time_or_the_walls(project):
+    def reason(budget, **changes):
+        project.write(budget, **changes)
+        return project.budgets(FAIL)[0]["reason"]
+
+    assert "out of time" in reason(VAULT | {"deadline": 2})
+    assert "out of time" in reason(VAULT, duration=2)
+    project.set_level({"line": [[3, 0], [3, 8]]})
+    assert "walled off" in reason(VAULT)
+    # Blind or not, a sentry in the only corridor leaves no room to pass.
+    project.set_level({"rect": [[2, 0], [5, 3.4]]}, {"rect": [[2, 4.6], [5, 8]]})
+    sentry = {"route": [[3.5, 4]], "speed": 1, "range": 1}
+    broad = {"speed": 1.5, "radius": 0.45}
+    assert "the guards are in the way" in reason(VAULT, guards=[sentry], hider=broad)
+
+
+def test_what_did_not_pass_comes_again_at_the_end(project, tmp_path):
+    content = project.write(VAULT, {"measure": "never_seen_area", "at_most": 40})
+    content["levels"] |= {"annex": "gone.json", "yard": "hall.json"}
+    content["scenarios"]["night"]["levels"] = ["annex", "hall"]
+    content["scenarios"]["day"] = SCENARIO | {"levels": ["yard"], "budgets": [VAULT]}
+    project.path.write_text(json.dumps(content))
+    flags = ["--junit", tmp_path / "junit.xml", "--reports", tmp_path / "pages"]
+    text = skulk("check", project.path, *flags, status=ERROR).stdout
+    _, end = text.split("What did not pass")
+    assert "gone.json: cannot read it" in end
+    assert "never_seen_area: is 48" in end
+    assert "yard" not in end
+    assert "reachable" not in end
+    assert "2 passed, 1 failed, 0 undecided, 1 error." in end
+
+    root = ET.parse(tmp_path / "junit.xml").getroot()
+    assert all(float(each.get("time")) >= 0 for each in [root, *root, *root.iter("testcase")])
+    for case in root[1].iter("testcase"):
+        assert f"[[ATTACHMENT|{tmp_path}/pages/hall.night.html]]" in case.findtext("system-out")
+
+
+def test_an_error_leaves_no_earlier_report(project, tmp_path):
+    def pages_after(status, *flags):
+        project.check(status, "--reports", pages, "--cache", tmp_path / "cache", *flags)
+        return {page.name for page in pages.iterdir()} - others
+
+    pages = tmp_path / "pages"
+    content = project.write(VAULT, name="other")
+    other = shutil.copy(project.path, tmp_path / "other.json")
+    skulk("check", other, "--reports", pages, "--cache", tmp_path / "cache")
+    (pages / "index.html").write_text("mine")
+    others = {"index.html", "hall.other.html"}
+    content["scenarios"] = dict.fromkeys(["day", "night"], content["scenarios"]["other"])
+    project.path.write_text(json.dumps(content))
+    assert pages_after(PASS) == {"hall.day.html", "hall.night.html"}
+    (tmp_path / "hall.json").write_text("{")
+    assert pages_after(ERROR, "--only", "day") == {"hall.night.html"}
+    project.path.write_text("{")
+    assert pages_after(ERROR, "--only", "day") == set()
+    assert {page.name for page in pages.iterdir()} == others
+
+
+def test_warnings_are_the_same_cold_and_warm(project, tmp_path):
+    def told():
+        flags = ["--cache", tmp_path / "cache", "-o", tmp_path / "out.json"]
+        done = skulk("check", project.path, *flags, "--junit", tmp_path / "junit.xml")
+        [check] = json.loads((tmp_path / "out.json").read_text())["checks"]
+        in_junit = ET.parse(tmp_path / "junit.xml").findtext(".//system-err").splitlines()
+        assert in_junit == check["warnings"]
+        return done.stdout.split("Analyses")[0], done.stderr, check
+
+    halves = [([x, 6], [x, 6.5], [x, 6.502], [x, 7]) for x in (0.5, 1, 1.5, 2, 2.5)]
+    project.set_level(*({"line": line} for each in halves for line in (each[:2], each[2:])))
+    project.write({"measure": "never_seen_share", "at_least": 0})
+    text, _, check = cold = told()
+    assert told() == cold
+    assert ["sight leaks" in warning for warning in check["warnings"]] == [True] * 5
+    assert (text.count("sight leaks"), "lists 2 more" in text) == (3, True)
+
+
+def test_each_run_is_shown_beside_its_own_baseline(project):
+    project.write(AS_IT_WAS)
+    project.check(PASS, "--accept")
+    baseline = json.loads(project.baseline.read_text())
+    baseline["accepted"]["hall"]["night"]["values"]["never_seen_share"]["half_step"] = 0.5
+    project.baseline.write_text(json.dumps(baseline))
+    assert project.budgets(UNDECIDED)[0]["reason"].startswith(
+        "the baseline is 75%, a change of +0.0%; "
+        "at half the step it is 75% and its baseline is 50%, a change of +50.0%"
+    )
+
+
+def test_the_only_scenario_on_a_level_need_not_be_named(project, tmp_path):
+    content = project.write(VAULT, levels=["hall"])
+    old = shutil.copy(tmp_path / "hall.json", tmp_path / "old.json")
+    content["levels"]["yard"] = shutil.copy(old, tmp_path / "yard.json").name
+    for name in ("dawn", "dusk"):
+        content["scenarios"][name] = SCENARIO | {"levels": ["yard"], "duration": 2}
+    project.path.write_text(json.dumps(content))
+    flags = ["--project", project.path]
+    for level in ("hall", tmp_path / "hall.json"):
+        assert skulk_json("analyze", level, *flags)["steps"] == 21
+        assert skulk_json("diff", old, level, *flags)["editCount"] == 0
+    assert skulk("analyze", "yard", *flags, status=2).stderr.endswith('of "dawn", "dusk"\n')
+    assert skulk_json("analyze", "hall", *flags, "--scenario", "dusk")["steps"] == 5
+
+
+def test_a_level_is_imported_again_only_if_a_file_or_an_option_changed(project, tmp_path, daemon):
+    def check(status=PASS, *flags):
+        return project.check(status, "--cache", tmp_path / "cache", *flags)["checks"][0]
+
+    def write_rock(width):
+        shape = f'<objectgroup><object x="0" y="0" width="{width}" height="1"/></objectgroup>'
+        tileset = f'<tileset tilewidth="2" tileheight="2" tilecount="1"><tile id="0">{shape}</tile>'
+        (tmp_path / "rocks.tsx").write_text(tileset + "</tileset>")
+
+    (tmp_path / "garden.tmx").write_text(
+        '<map orientation="orthogonal" width="2" height="2" tilewidth="2" tileheight="2">'
+        '<tileset firstgid="1" source="rocks.tsx"/><layer name="Collision" width="2" height="2">'
+        '<data encoding="csv">0,0,0,1</data></layer></map>'
+    )
+    write_rock(1)
+    guards = [{"route": [[1, 1]], "speed": 1}]
+    content = project.write({"measure": "never_seen_share", "at_least": 0}, guards=guards)
+    content["levels"]["hall"] = "garden.tmx"
+    project.path.write_text(json.dumps(content))
+    first = check()
+    assert "guessed" in first["importNotes"][0]
+    # What is imported is submitted.
+    assert check(PASS, "--server", daemon.address) == first
+    assert skulk_json("level", "list", "--server", daemon.address)["levels"] == []
+
+    write_rock(2)
+    second = check()
+    content["levels"]["hall"] = {"file": "garden.tmx", "scale": 2}
+    project.path.write_text(json.dumps(content))
+    assert len({each["levelId"] for each in (first, second, check())}) == 3
+    (tmp_path / "rocks.tsx").unlink()
+    assert "rocks.tsx" in check(ERROR)["error"]
+
+
+def test_a_star_stands_for_every_switch_that_is_not_named(project):
+    project.set_level(*({"line": [[x, 0], [x, 8]], "switch": f"door {x}"} for x in (2, 3)))
+    doubts = {"alternatives": {"turned": [GUARD | {"headings": [45]}]}}
+    project.write(VAULT, switches={"*": False}, uncertainty=doubts)
+    project.check(PASS)
+    [path] = skulk_json("analyze", "hall", "--project", project.path)["findings"]["paths"]
+    assert path["end"] == "PATH_END_ARRIVES"
+    project.write(VAULT, switches={"*": False, "door 3": True})
+    assert "walled off" in project.budgets(FAIL)[0]["reason"]
+
+
+def test_the_help_shows_the_flags_that_every_command_takes():
+    options = skulk("--help").stdout.split("Subcommands:")[0]
+    assert all(f"  {flag} " in options for flag in ("--server", "--store", "--json"))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
+#include <chrono>
+
 #include "clients/cli/arguments.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/files.h"
 #include "clients/cli/level_source.h"
 #include "clients/cli/output.h"
+#include "clients/cli/pipeline/advice.h"
 #include "clients/cli/pipeline/investigator.h"
 #include "clients/cli/pipeline/project.h"
+#include "clients/cli/pipeline/report_folder.h"
+#include "clients/cli/pipeline/shortfall.h"
 #include "clients/cli/pipeline/summaries.h"
 #include "core/base/sha256.h"
 #include "core/base/status.h"
@@ -20,6 +25,12 @@ struct Task {
   Trial trial;
   ByGrid<Order> orders;
 };
+
+void AddTimeOf(double& seconds, absl::FunctionRef<void()> work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 absl::StatusOr<std::vector<Task>> ChooseTasks(const Project& project,
                                               const std::vector<std::string>& only) {
@@ -56,25 +67,27 @@ std::string ScenarioId(v1::AnalysisSpec spec) {
   return Sha256(CanonicalBytes(spec)).substr(0, 16);
 }
 
-void PlaceOrders(const Project& project, Investigator& investigator, std::vector<Task>& tasks) {
-  std::map<std::string, absl::StatusOr<std::string>> ids;
-  for (auto& [scenario, trial, orders] : tasks) {
-    const LevelSource& source = project.levels.at(trial.level);
-    if (!ids.contains(trial.level)) ids[trial.level] = LevelIdOfFile(source);
-    trial.error = ids[trial.level].status();
-    if (!trial.error.ok()) continue;
-    trial.level_id = *ids[trial.level];
-    trial.scenario_id = ScenarioId(scenario->spec);
-    for (size_t grid = 0; grid < GridRuns().size(); ++grid) {
-      const GridRun& run = GridRuns()[grid];
-      const auto is_covered = [&](const Budget& budget) { return run.Covers(budget); };
-      if (grid > 0 && std::ranges::none_of(scenario->budgets, is_covered)) continue;
-      Order& order = orders[grid].emplace(Order{source, trial.level_id, scenario->spec});
-      order.labels = {
-          {"level", trial.level}, {"scenario", trial.scenario}, {"grid", std::string(run.key)}};
-      run.change(order.spec, scenario->budgets);
-      investigator.Place(order);
-    }
+void PlaceOrders(const Project& project, Investigator& investigator, Task& task) {
+  Trial& trial = task.trial;
+  const std::vector<Budget>& budgets = task.scenario->budgets;
+  const LevelSource& source = project.levels.at(trial.level);
+  const absl::StatusOr<LevelFacts>& level = investigator.Learn(trial.level, source);
+  trial.error = level.status();
+  if (!level.ok()) return;
+  trial.level_id = level->id;
+  trial.level_warnings = WarningsOf(level->details);
+  trial.import_notes = level->import_notes;
+  trial.scenario_id = ScenarioId(task.scenario->spec);
+  const v1::AnalysisSpec spec = task.scenario->SpecOn(level->details);
+  for (size_t grid = 0; grid < GridRuns().size(); ++grid) {
+    const GridRun& run = GridRuns()[grid];
+    const auto is_covered = [&](const Budget& budget) { return run.Covers(budget); };
+    if (grid > 0 && std::ranges::none_of(budgets, is_covered)) continue;
+    Order& order = task.orders[grid].emplace(Order{source, trial.level_id, spec});
+    order.labels = {
+        {"level", trial.level}, {"scenario", trial.scenario}, {"grid", std::string(run.key)}};
+    run.change(order.spec, budgets);
+    investigator.Place(order);
   }
 }
 
@@ -103,19 +116,14 @@ absl::Status TakeReadings(Investigator& investigator, Task& task) {
   return absl::OkStatus();
 }
 
-absl::Status WritePage(Investigator& investigator, const std::string& folder, Task& task) {
+absl::Status WritePage(Investigator& investigator, const ReportFolder& folder, Task& task) {
   Trial& trial = task.trial;
-  std::string name = FileNameFor(trial.level) + "." + FileNameFor(trial.scenario);
-  // Names that lost something, or that a file system might fold together, get a mark of their own.
-  const std::string whole = trial.level + "." + trial.scenario;
-  if (name != Lower(whole)) name += "." + Sha256(trial.level + '\0' + trial.scenario).substr(0, 6);
   const std::string title = trial.Title();
   SKULK_ASSIGN_OR_RETURN(
       const std::string page,
       investigator.ReportOn(task.orders[0].value_or(Order()),
                             std::ssize(title) <= kMaxNameBytes ? title : trial.level));
-  SKULK_RETURN_IF_ERROR(WriteFile(PathIn(folder, name + ".html"), page));
-  trial.report = PathIn(folder, name + ".html");
+  SKULK_ASSIGN_OR_RETURN(trial.report, folder.Write(trial, page));
   return absl::OkStatus();
 }
 
@@ -144,10 +152,36 @@ absl::Status Accept(const CheckResult& result, const std::string& path, bool sta
   return Save(path, WriteBaseline(baseline));
 }
 
-absl::Status RunProject(Client& client, const PipelineOptions& options, int priority,
-                        CheckResult& result) {
-  SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.project));
+void JudgeTrial(Trial& trial, const Baseline& baseline, const std::string& engine_version) {
+  const Accepted present = AcceptedOf(trial, engine_version);
+  const Accepted* accepted = nullptr;
+  if (baseline.contains(trial.level) && baseline.at(trial.level).contains(trial.scenario)) {
+    accepted = &baseline.at(trial.level).at(trial.scenario);
+  }
+  for (Judgement& judgement : trial.judgements) Judge(judgement, accepted, present);
+  if (accepted == nullptr || trial.level_id.empty()) return;
+  trial.level_changed = accepted->level_id != present.level_id;
+  trial.scenario_changed = accepted->scenario_id != present.scenario_id;
+}
+
+void ExplainFailures(Investigator& investigator, const std::optional<Order>& order, Trial& trial) {
+  for (Judgement& judgement : trial.judgements) {
+    if (!order || judgement.verdict != Verdict::kFail) continue;
+    const std::string why = ExplainShortfall(investigator, *order, judgement.budget.quantity);
+    if (!why.empty()) judgement.reason += "; " + why;
+  }
+}
+
+absl::Status RunProject(Client& client, const Options& all_options, CheckResult& result) {
+  const PipelineOptions& options = all_options.pipeline;
+  // First, so that no error can leave an earlier run's page to be taken for this one's.
+  const ReportFolder reports(options.reports, options.project);
+  const absl::StatusOr<Project> read = ReadProject(options.project);
+  if (options.only.empty() || !read.ok()) reports.RemoveAll();
+  SKULK_RETURN_IF_ERROR(read.status());
+  const Project& project = *read;
   SKULK_ASSIGN_OR_RETURN(std::vector<Task> tasks, ChooseTasks(project, options.only));
+  for (const Task& task : tasks) reports.Remove(task.trial);
   // Accepting all of it anew drops what the project no longer has, and mends a damaged file.
   const bool starts_afresh = options.accept && options.only.empty();
   const absl::StatusOr<Baseline> old = ReadBaseline(project.baseline_path);
@@ -162,31 +196,33 @@ absl::Status RunProject(Client& client, const PipelineOptions& options, int prio
   }
   SKULK_ASSIGN_OR_RETURN(result.engine_version, client.GetEngineVersion());
 
-  Investigator investigator(client, ResultCache(options.cache), result.engine_version, priority);
-  PlaceOrders(project, investigator, tasks);
+  Investigator investigator(client, ResultCache(options.cache), result.engine_version,
+                            all_options.priority);
   for (Task& task : tasks) {
-    absl::Status& error = task.trial.error;
-    if (error.ok()) error = TakeReadings(investigator, task);
-    if (error.ok() && !options.reports.empty())
-      error = WritePage(investigator, options.reports, task);
+    AddTimeOf(task.trial.seconds, [&] { PlaceOrders(project, investigator, task); });
+  }
+  for (Task& task : tasks) {
+    AddTimeOf(task.trial.seconds, [&] {
+      absl::Status& error = task.trial.error;
+      if (error.ok()) error = TakeReadings(investigator, task);
+      if (error.ok() && !options.reports.empty()) error = WritePage(investigator, reports, task);
+    });
     if (InterruptHandler::Signal() != 0) return absl::CancelledError("interrupted");
   }
   for (Task& task : tasks) result.trials.push_back(std::move(task.trial));
-  result.jobs = investigator.jobs_started();
-  result.cache_hits = investigator.cache_hits();
 
   const absl::Status status = options.accept
                                   ? Accept(result, project.baseline_path, starts_afresh, baseline)
                                   : absl::OkStatus();
-  for (Trial& trial : result.trials) {
-    const Accepted present = AcceptedOf(trial, result.engine_version);
-    const auto& scenarios = baseline[trial.level];
-    const auto accepted = scenarios.find(trial.scenario);
-    for (Judgement& judgement : trial.judgements) {
-      Judge(judgement, accepted == scenarios.end() ? nullptr : &accepted->second, present);
-    }
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    Trial& trial = result.trials[i];
+    JudgeTrial(trial, baseline, result.engine_version);
+    AddTimeOf(trial.seconds, [&] { ExplainFailures(investigator, tasks[i].orders[0], trial); });
+    trial.next_steps = NextStepsFor(trial, project, all_options);
   }
-  return status;
+  result.jobs = investigator.jobs_started();
+  result.cache_hits = investigator.cache_hits();
+  return InterruptHandler::Signal() == 0 ? status : absl::CancelledError("interrupted");
 }
 
 }  // namespace
@@ -198,7 +234,7 @@ absl::Status Check(Client& client, const Options& options) {
   }
   // The files are written whatever happens, so that no stale pass is left for a build to read.
   CheckResult result = {.project = DecodeText(asked.project).value_or("")};
-  result.error = RunProject(client, asked, options.priority, result);
+  AddTimeOf(result.seconds, [&] { result.error = RunProject(client, options, result); });
   if (options.json) {
     Print(JsonOf(result));
   } else {

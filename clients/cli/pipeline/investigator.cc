@@ -15,12 +15,22 @@ std::string Investigator::KeyOf(const Order& order) const {
                             CanonicalBytes(order.spec)));
 }
 
+const absl::StatusOr<LevelFacts>& Investigator::Learn(const std::string& name,
+                                                      const LevelSource& level) {
+  const auto [facts, is_new] = levels_.try_emplace(name);
+  if (is_new) {
+    facts->second = FactsOf(level, client_, cache_, engine_version_,
+                            [&](const std::string& id) { open_levels_.insert(id); });
+  }
+  return facts->second;
+}
+
 const absl::StatusOr<std::string>& Investigator::JobFor(const Order& order) {
   const auto start = [&]() -> absl::StatusOr<std::string> {
     if (!open_levels_.contains(order.level_id)) {
-      const absl::StatusOr<OpenLevel> level = Open(client_, order.level);
+      SKULK_ASSIGN_OR_RETURN(const ImportedLevel imported, ImportFrom(order.level));
+      const absl::StatusOr<OpenLevel> level = Submit(client_, imported.file);
       SKULK_RETURN_IF_ERROR(Within(order.level.path + ": ", level.status()));
-      RemarkOnWarnings(*level, order.level.path);
       open_levels_.insert(level->level.id());
     }
     v1::CreateAnalysisRequest request;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/cli/job_batch.h"
-#include "clients/cli/level_source.h"
+#include "clients/cli/pipeline/level_facts.h"
 #include "clients/cli/pipeline/measures.h"
 #include "clients/cli/pipeline/result_cache.h"
 
@@ -25,6 +25,7 @@ class Investigator {
         priority_(priority),
         batch_(client) {}
 
+  const absl::StatusOr<LevelFacts>& Learn(const std::string& name, const LevelSource& level);
   // Queues the job if it is needed, so that jobs run side by side. Any error waits to be collected.
   void Place(const Order& order);
   absl::StatusOr<Evidence> Collect(const Order& order);
@@ -44,6 +45,7 @@ class Investigator {
   JobBatch batch_;
   std::map<std::string, Evidence> known_;  // These two are by key.
   std::map<std::string, absl::StatusOr<std::string>> jobs_;
+  std::map<std::string, absl::StatusOr<LevelFacts>> levels_;  // By name.
   std::set<std::string> open_levels_;
   int cache_hits_ = 0;
 };

@@ -234,7 +234,26 @@ class Reader {
   Project project_;
 };
 
+void SpellOutSwitches(const v1::LevelDetails& level, v1::Scenario& scenario) {
+  auto& switches = *scenario.mutable_switches();
+  if (!switches.contains("*") || level.switches().contains("*")) return;
+  const bool is_on = switches.at("*");
+  switches.erase("*");
+  for (const auto& entry : level.switches()) switches.insert({entry.first, is_on});
+}
+
 }  // namespace
+
+v1::AnalysisSpec PinnedScenario::SpecOn(const v1::LevelDetails& level) const {
+  v1::AnalysisSpec result = spec;
+  SpellOutSwitches(level, *result.mutable_scenario());
+  if (!result.questions().has_uncertainty()) return result;
+  for (v1::NamedScenario& each :
+       *result.mutable_questions()->mutable_uncertainty()->mutable_alternatives()) {
+    SpellOutSwitches(level, *each.mutable_scenario());
+  }
+  return result;
+}
 
 absl::Status PinnedScenario::InFilesTerms(const absl::Status& status) const {
   const std::string message = MessageOf(status);
@@ -254,16 +273,33 @@ absl::Status PinnedScenario::InFilesTerms(const absl::Status& status) const {
   return Error(status.code(), "scenarios[{}].{}{}", Quoted(name), field, message.substr(end));
 }
 
-absl::StatusOr<const PinnedScenario*> Project::ScenarioNamed(const std::string& name) const {
+std::vector<std::string> Project::NamesOf(const std::string& level) const {
+  if (levels.contains(level) && !FileExists(level)) return {level};
+  std::vector<std::string> names;
+  for (const auto& [name, source] : levels) {
+    if (IsSameFile(source.path, level)) names.push_back(name);
+  }
+  return names;
+}
+
+absl::StatusOr<const PinnedScenario*> Project::ScenarioFor(const Options& options) const {
   if (scenarios.empty())
     return InvalidArgument("--project: it has no scenarios; give at least one");
-  if (name.empty() && scenarios.size() == 1) return scenarios.data();
-  const auto found = std::ranges::find(scenarios, name, &PinnedScenario::name);
-  if (found != scenarios.end()) return &*found;
-  const auto append_name = [](std::string* text, const PinnedScenario& each) {
-    *text += Quoted(each.name);
+  const std::string& name = options.pipeline.scenario;
+  std::vector<std::string> given = NamesOf(options.level);
+  std::ranges::copy(NamesOf(options.other_level), std::back_inserter(given));
+  std::vector<const PinnedScenario*> fitting;
+  for (const PinnedScenario& each : scenarios) {
+    if (!name.empty() && each.name == name) return &each;
+    if (given.empty() || std::ranges::find_first_of(given, each.levels) != given.end()) {
+      fitting.push_back(&each);
+    }
+  }
+  if (name.empty() && fitting.size() == 1) return fitting[0];
+  const auto append_name = [](std::string* text, const PinnedScenario* each) {
+    *text += Quoted(each->name);
   };
-  return InvalidArgument("--scenario: give one of {}", absl::StrJoin(scenarios, ", ", append_name));
+  return InvalidArgument("--scenario: give one of {}", absl::StrJoin(fitting, ", ", append_name));
 }
 
 absl::Status ReadJsonFile(const std::string& path,

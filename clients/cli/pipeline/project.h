@@ -18,6 +18,8 @@ struct PinnedScenario {
   v1::AnalysisSpec spec;  // With the questions that its budgets need.
   std::vector<Budget> budgets;
 
+  // With the switch "*" spelt out as each that the scenario does not name.
+  v1::AnalysisSpec SpecOn(const v1::LevelDetails& level) const;
   // An error about the spec, with its field as the file names it.
   absl::Status InFilesTerms(const absl::Status& status) const;
 };
@@ -27,8 +29,10 @@ struct Project {
   std::vector<PinnedScenario> scenarios;      // In order of name.
   std::string baseline_path;
 
-  // An empty name will do if there is only one.
-  absl::StatusOr<const PinnedScenario*> ScenarioNamed(const std::string& name) const;
+  // Under which it lists a level that is given by its name or by its file.
+  std::vector<std::string> NamesOf(const std::string& level) const;
+  // The one that the command names, or else the only one that runs on its levels.
+  absl::StatusOr<const PinnedScenario*> ScenarioFor(const Options& options) const;
 };
 
 absl::StatusOr<Project> ReadProject(const std::string& path);

@@ -1,6 +1,5 @@
 #include "clients/cli/pipeline/summaries.h"
 
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 #include <nlohmann/json.hpp>
@@ -21,6 +20,50 @@ std::string FindingOf(const Judgement& judgement) {
                      budget.Limits());
 }
 
+// Empty if nothing has changed.
+std::string ChangeIn(const Trial& trial) {
+  if (!trial.level_changed && !trial.scenario_changed) return "";
+  const std::string one = trial.level_changed ? "the level has" : "the scenario has";
+  return (trial.level_changed && trial.scenario_changed ? "the level and the scenario have" : one) +
+         " changed since the baseline";
+}
+
+std::vector<std::string> AllWarningsOf(const Trial& trial) {
+  std::vector<std::string> all = trial.warnings;
+  all.insert(all.end(), trial.level_warnings.begin(), trial.level_warnings.end());
+  return all;
+}
+
+void PrintLine(std::string_view word, const std::string& text) {
+  Print(fmt::format("  {:<11}{}\n", word, Printable(text)));
+}
+
+void PrintVerdicts(const Trial& trial, bool with_passes) {
+  Print(Printable(trial.Title()) + "\n");
+  for (const Judgement& judgement : trial.judgements) {
+    if (judgement.verdict == Verdict::kPass && !with_passes) continue;
+    PrintLine(WordFor(judgement.verdict), judgement.budget.name + ": " + FindingOf(judgement));
+    if (!judgement.reason.empty()) PrintLine("", judgement.reason);
+  }
+  if (!trial.error.ok()) PrintLine("error", MessageOf(trial.error));
+}
+
+void PrintWarnings(const Trial& trial) {
+  constexpr size_t kMostOfLevel = 3;
+  const std::vector<std::string> all = AllWarningsOf(trial);
+  const size_t shown = std::min(all.size(), trial.warnings.size() + kMostOfLevel);
+  for (size_t i = 0; i < shown; ++i) PrintLine("warning", all[i]);
+  if (shown < all.size()) PrintLine("", fmt::format("--json lists {} more", all.size() - shown));
+}
+
+void PrintAdvice(const Trial& trial) {
+  if (const std::string change = ChangeIn(trial); !change.empty()) PrintLine("changed", change);
+  for (const NextStep& step : trial.next_steps) {
+    PrintLine("next", step.purpose + ":");
+    PrintLine("", step.command);
+  }
+}
+
 Json JsonOf(const Judgement& judgement) {
   const Budget& budget = judgement.budget;
   const auto optional = [](std::optional<double> value) {
@@ -29,7 +72,7 @@ Json JsonOf(const Judgement& judgement) {
   Json json = {{"name", budget.name},
                {"measure", budget.quantity.measure->name},
                {"quantity", budget.quantity.label},
-               {"verdict", NameOf(judgement.verdict)},
+               {"verdict", WordFor(judgement.verdict)},
                {"reason", judgement.reason},
                {"atLeast", optional(budget.at_least)},
                {"atMost", optional(budget.at_most)},
@@ -55,25 +98,70 @@ void Set(pugi::xml_node node, const char* attribute, std::string_view text) {
   node.append_attribute(attribute) = ForXml(text).c_str();
 }
 
-void SetCounts(pugi::xml_node node, std::string_view name) {
+void AddLine(pugi::xml_node node, const char* element, std::string_view text) {
+  const pugi::xml_node child = node.child(element);
+  if (child.empty()) {
+    node.append_child(element).text() = ForXml(text).c_str();
+  } else {
+    child.text() = fmt::format("{}\n{}", child.text().get(), ForXml(text)).c_str();
+  }
+}
+
+void SetTime(pugi::xml_node node, double seconds) {
+  Set(node, "time", fmt::format("{:.3f}", seconds));
+}
+
+void SetCounts(pugi::xml_node node, std::string_view name, double seconds) {
   const auto count = [&](const char* path) { return node.select_nodes(path).size(); };
   Set(node, "name", name);
   node.append_attribute("tests") = count(".//testcase");
   node.append_attribute("failures") = count(".//failure");
   node.append_attribute("errors") = count(".//error");
   node.append_attribute("skipped") = count(".//skipped");
+  SetTime(node, seconds);
 }
 
-void AddCase(pugi::xml_node suite, const std::string& group, const std::string& name,
-             Verdict verdict, const std::string& message) {
+const char* ElementFor(Verdict verdict) {
+  return std::array{"system-out", "skipped", "failure", "error"}[static_cast<size_t>(verdict)];
+}
+
+pugi::xml_node AddCase(pugi::xml_node suite, const std::string& group, const std::string& name,
+                       Verdict verdict, const std::string& message) {
   pugi::xml_node test = suite.append_child("testcase");
   Set(test, "classname", group);
   Set(test, "name", name);
-  constexpr std::array kElements = {"system-out", "skipped", "failure", "error"};
-  pugi::xml_node outcome = test.append_child(kElements[static_cast<size_t>(verdict)]);
-  const std::string text = fmt::format("{}: {}", NameOf(verdict), message);
-  if (verdict != Verdict::kPass) Set(outcome, "message", text);
-  outcome.text() = ForXml(text).c_str();
+  const std::string text = fmt::format("{}: {}", WordFor(verdict), message);
+  AddLine(test, ElementFor(verdict), text);
+  if (verdict != Verdict::kPass) Set(test.first_child(), "message", text);
+  return test;
+}
+
+void AddSuite(pugi::xml_node root, const Trial& trial) {
+  pugi::xml_node suite = root.append_child("testsuite");
+  const std::string title = trial.Title();
+  std::vector<pugi::xml_node> tests;
+  for (const Judgement& judgement : trial.judgements) {
+    tests.push_back(
+        AddCase(suite, title, judgement.budget.name, judgement.verdict,
+                FindingOf(judgement) + (judgement.reason.empty() ? "" : "; " + judgement.reason)));
+    if (judgement.verdict == Verdict::kPass) continue;
+    const char* element = ElementFor(judgement.verdict);
+    if (!ChangeIn(trial).empty()) AddLine(tests.back(), element, ChangeIn(trial));
+    for (const NextStep& step : trial.next_steps) {
+      AddLine(tests.back(), element, step.purpose + ": " + step.command);
+    }
+  }
+  if (!trial.error.ok()) {
+    tests.push_back(AddCase(suite, title, "analysis", Verdict::kError, MessageOf(trial.error)));
+  }
+  for (const pugi::xml_node test : tests) {
+    // They share their analyses.
+    SetTime(test, trial.seconds / static_cast<double>(tests.size()));
+    // As GitLab and Jenkins name a file.
+    if (!trial.report.empty()) AddLine(test, "system-out", "[[ATTACHMENT|" + trial.report + "]]");
+  }
+  for (const std::string& warning : AllWarningsOf(trial)) AddLine(suite, "system-err", warning);
+  SetCounts(suite, title, trial.seconds);
 }
 
 }  // namespace
@@ -94,39 +182,51 @@ Verdict CheckResult::verdict() const {
 }
 
 void PrintCheck(const CheckResult& result) {
-  const auto print_line = [](std::string_view word, const std::string& text) {
-    Print(fmt::format("  {:<11}{}\n", word, Printable(text)));
-  };
+  if (result.trials.empty()) return;
+  const bool has_several = result.trials.size() > 1;
   for (const Trial& trial : result.trials) {
-    Print(Printable(trial.Title()) + "\n");
-    for (const Judgement& judgement : trial.judgements) {
-      print_line(NameOf(judgement.verdict), judgement.budget.name + ": " + FindingOf(judgement));
-      if (!judgement.reason.empty()) print_line("", judgement.reason);
-    }
-    if (!trial.error.ok()) print_line("error", MessageOf(trial.error));
-    for (const std::string& warning : trial.warnings) print_line("warning", warning);
-    if (!trial.report.empty()) print_line("report", trial.report);
+    PrintVerdicts(trial, /*with_passes=*/true);
+    PrintWarnings(trial);
+    if (!trial.report.empty()) PrintLine("report", trial.report);
+    if (!has_several && trial.verdict() != Verdict::kPass) PrintAdvice(trial);
     Print("\n");
   }
-  if (result.trials.empty()) return;
-  Print(fmt::format("{} passed, {} failed, {} undecided. Analyses: {} run, {} from the cache.\n",
-                    result.Count(Verdict::kPass), result.Count(Verdict::kFail),
-                    result.Count(Verdict::kUndecided), result.jobs, result.cache_hits));
+  std::string_view heading = "What did not pass\n\n";
+  for (const Trial& trial : result.trials) {
+    if (!has_several || trial.verdict() == Verdict::kPass) continue;
+    Print(std::exchange(heading, ""));
+    PrintVerdicts(trial, /*with_passes=*/false);
+    if (!trial.report.empty()) PrintLine("report", trial.report);
+    PrintAdvice(trial);
+    Print("\n");
+  }
+  const int errors = result.Count(Verdict::kError);
+  Print(fmt::format(
+      "{} passed, {} failed, {} undecided, {} error{}. Analyses: {} run, {} from the cache.\n",
+      result.Count(Verdict::kPass), result.Count(Verdict::kFail), result.Count(Verdict::kUndecided),
+      errors, errors == 1 ? "" : "s", result.jobs, result.cache_hits));
 }
 
 std::string JsonOf(const CheckResult& result) {
-  Json json = {{"verdict", NameOf(result.verdict())},    {"error", MessageOf(result.error)},
+  Json json = {{"verdict", WordFor(result.verdict())},   {"error", MessageOf(result.error)},
                {"engineVersion", result.engine_version}, {"analysesRun", result.jobs},
                {"analysesFromCache", result.cache_hits}, {"checks", Json::array()}};
   for (const Trial& trial : result.trials) {
     Json& added = json["checks"].emplace_back(Json{{"level", trial.level},
                                                    {"scenario", trial.scenario},
                                                    {"levelId", trial.level_id},
-                                                   {"verdict", NameOf(trial.verdict())},
+                                                   {"verdict", WordFor(trial.verdict())},
                                                    {"error", MessageOf(trial.error)},
-                                                   {"warnings", trial.warnings},
+                                                   {"warnings", AllWarningsOf(trial)},
+                                                   {"importNotes", trial.import_notes},
+                                                   {"levelChanged", trial.level_changed},
+                                                   {"scenarioChanged", trial.scenario_changed},
+                                                   {"nextSteps", Json::array()},
                                                    {"report", trial.report},
                                                    {"budgets", Json::array()}});
+    for (const NextStep& step : trial.next_steps) {
+      added["nextSteps"].push_back({{"purpose", step.purpose}, {"command", step.command}});
+    }
     for (const Judgement& judgement : trial.judgements)
       added["budgets"].push_back(JsonOf(judgement));
   }
@@ -136,26 +236,13 @@ std::string JsonOf(const CheckResult& result) {
 std::string JUnitOf(const CheckResult& result) {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
-  for (const Trial& trial : result.trials) {
-    pugi::xml_node suite = root.append_child("testsuite");
-    const std::string title = trial.Title();
-    for (const Judgement& judgement : trial.judgements) {
-      AddCase(suite, title, judgement.budget.name, judgement.verdict,
-              FindingOf(judgement) + (judgement.reason.empty() ? "" : "; " + judgement.reason));
-    }
-    if (!trial.error.ok())
-      AddCase(suite, title, "analysis", Verdict::kError, MessageOf(trial.error));
-    if (!trial.warnings.empty()) {
-      suite.append_child("system-err").text() = ForXml(absl::StrJoin(trial.warnings, ". ")).c_str();
-    }
-    SetCounts(suite, title);
-  }
+  for (const Trial& trial : result.trials) AddSuite(root, trial);
   if (!result.error.ok()) {
     const pugi::xml_node suite = root.append_child("testsuite");
-    AddCase(suite, result.project, "project", Verdict::kError, MessageOf(result.error));
-    SetCounts(suite, result.project);
+    SetTime(AddCase(suite, result.project, "project", Verdict::kError, MessageOf(result.error)), 0);
+    SetCounts(suite, result.project, 0);
   }
-  SetCounts(root, result.project);
+  SetCounts(root, result.project, result.seconds);
   std::ostringstream xml;
   document.save(xml, "  ");
   return xml.str();

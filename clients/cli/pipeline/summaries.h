@@ -12,6 +12,7 @@ struct CheckResult {
   absl::Status error;  // That belongs to no trial.
   int jobs = 0;
   int cache_hits = 0;
+  double seconds = 0;
 
   Verdict verdict() const;
   // Of budgets, or for kError of errors.

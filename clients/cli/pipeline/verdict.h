@@ -9,16 +9,23 @@ namespace skulk::cli {
 // A later one outweighs an earlier.
 enum class Verdict { kPass, kUndecided, kFail, kError };
 
-std::string_view NameOf(Verdict verdict);
+std::string_view WordFor(Verdict verdict);
 
 struct Judgement {
   Budget budget;
   ByGrid<Reading> readings;
   ByGrid<double> baseline;
   Verdict verdict = Verdict::kUndecided;
-  std::string reason;  // Empty for a pass.
+  std::string reason;           // Empty for a pass.
+  bool is_past_limit = false;   // It fails whatever the baseline.
+  bool wants_baseline = false;  // It is undecided for the lack of one from this engine.
 
   Reading Given() const { return readings[0].value_or(Reading()); }
+};
+
+struct NextStep {
+  std::string purpose;
+  std::string command;
 };
 
 // One scenario on one level.
@@ -29,7 +36,13 @@ struct Trial {
   std::string scenario_id;
   absl::Status error;
   std::vector<Judgement> judgements;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings;  // Of the analysis.
+  std::vector<std::string> level_warnings;
+  std::vector<std::string> import_notes;
+  bool level_changed = false;  // These two are since the baseline.
+  bool scenario_changed = false;
+  std::vector<NextStep> next_steps;
+  double seconds = 0;  // That the command spent on it, or waited for it.
   std::string report;  // The path of its page, if one was written.
 
   std::string Title() const { return level + ": " + scenario; }
