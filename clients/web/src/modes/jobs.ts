@@ -26,7 +26,7 @@ export class JobsMode implements Mode {
     const analyse = primary(button("Run an analysis", () => bench.enter("analyse"), "chart"));
     this.#empty = html("div", { class: "empty" }, html("p", {}, "There are no jobs yet."), analyse);
     this.#empty.hidden = this.#more.hidden = true;
-    const about = "Everyone's analyses and trainings on this server. They outlive a restart.";
+    const about = "Everyone's analyses and trainings on this server.";
     this.panel = html("div", {}, introduction("Jobs", about), this.#list, this.#empty, this.#more);
   }
 
