@@ -135,8 +135,7 @@ TSharedPtr<FJsonObject> FSkulkCall::Poll()
 	}
 	else if (Inbox->CloseCode > 4000)
 	{
-		// It is 4000 plus gRPC's code, and 14 is UNAVAILABLE.
-		bIsUnexplained = Inbox->CloseCode != 4014;
+		// Its reason was lost, and the next try will learn it.
 		Error = FSkulkError{TEXT("UNAVAILABLE"), TEXT("the server ended the stream")};
 	}
 	else if (Inbox->Ending.IsSet())
@@ -146,6 +145,8 @@ TSharedPtr<FJsonObject> FSkulkCall::Poll()
 	else if ((bOwesAnswer || !Inbox->bHasOpened) && FPlatformTime::Seconds() > Deadline)
 	{
 		Lose(FString::Printf(TEXT("it was silent for %g s"), Patience));
+		// The server may be making the tick's tables.
+		bIsBroken = false;
 	}
 	return nullptr;
 }

@@ -54,10 +54,8 @@ public:
 
 	// Why it ended.
 	TOptional<FSkulkError> Error;
-	// It had opened, and ended without a word from the server.
+	// It had opened, and was cut without a word from the server.
 	bool bIsBroken = false;
-	// The server gave its error, but the engine kept only the close code.
-	bool bIsUnexplained = false;
 
 private:
 	// The delegates write only here, so one that fires late does no harm.

@@ -50,34 +50,60 @@ static FVector2D Point(const TSharedPtr<FJsonObject>& Message, const TCHAR* Key)
 }
 
 // -1 if none has that id.
-static int32 IndexOf(const FList& Items, const FString& Id)
+static int32 IndexOf(const FList& Items, const FString& Id, const TCHAR* Key = TEXT("id"))
 {
 	return Items.IndexOfByPredicate([&](const TSharedPtr<FJsonValue>& Item)
 	{
-		return Text(Item->AsObject(), TEXT("id")).Equals(Id, ESearchCase::CaseSensitive);
+		return Text(Item->AsObject(), Key).Equals(Id, ESearchCase::CaseSensitive);
 	});
 }
 } // namespace SkulkFields
 
-// As the server does. It would refuse evidence of a target who has since left the match.
+// Of a switch's events up to the tick's time, only the last has any effect.
+static SkulkFields::FList SkulkInEffect(SkulkFields::FList Events, double Now)
+{
+	using namespace SkulkFields;
+	using FEvent = TSharedPtr<FJsonValue>;
+	const auto TimeOf = [](const FEvent& Each) { return Number(Each->AsObject(), TEXT("time")); };
+	const auto KeyOf = [](const FEvent& Each) { return Text(Each->AsObject(), TEXT("key")); };
+	TMap<FString, FEvent> Last;
+	for (const FEvent& Each : Events)
+	{
+		if (!(TimeOf(Each) <= Now)) continue;
+		FEvent& Known = Last.FindOrAdd(KeyOf(Each));
+		if (!Known.IsValid() || TimeOf(Known) <= TimeOf(Each)) Known = Each;
+	}
+	Events.RemoveAll([&](const FEvent& Each)
+	{
+		return TimeOf(Each) <= Now && Last[KeyOf(Each)] != Each;
+	});
+	return Events;
+}
+
 static void SkulkTakeOn(const TSharedPtr<FJsonObject>& Older, const TSharedPtr<FJsonObject>& Newer)
 {
 	using namespace SkulkFields;
+	// The server's limit, which a long outage would otherwise pass.
+	constexpr int32 MostEvidence = 256;
 	if (!Older.IsValid()) return;
 	FList Events = List(Older, TEXT("events"));
 	Events.Append(List(Newer, TEXT("events")));
-	Newer->SetArrayField(TEXT("events"), Events);
+	Newer->SetArrayField(TEXT("events"), SkulkInEffect(Events, Number(Newer, TEXT("time"))));
 
 	const TSharedPtr<FJsonObject> Earlier = Object(Older, TEXT("search"));
 	const TSharedPtr<FJsonObject> Search = Object(Newer, TEXT("search"));
 	FList Evidence = List(Earlier, TEXT("evidence"));
+	const FList Before = List(Older, TEXT("targets")), After = List(Newer, TEXT("targets"));
+	// The server would refuse evidence of a target who has since left the match.
 	Evidence.RemoveAll([&](const TSharedPtr<FJsonValue>& Each)
 	{
 		const FString Id = Text(Each->AsObject(), TEXT("targetId"));
-		return IndexOf(List(Older, TEXT("targets")), Id) >= 0
-			&& IndexOf(List(Newer, TEXT("targets")), Id) < 0;
+		return IndexOf(Before, Id) >= 0 && IndexOf(After, Id) < 0;
 	});
-	Evidence.Append(List(Search, TEXT("evidence")));
+	const FList Fresh = List(Search, TEXT("evidence"));
+	const int32 Excess = Evidence.Num() + Fresh.Num() - MostEvidence;
+	Evidence.RemoveAt(0, FMath::Clamp(Excess, 0, Evidence.Num()));
+	Evidence.Append(Fresh);
 	Search->SetArrayField(TEXT("evidence"), Evidence);
 	if (Flag(Earlier, TEXT("withMaps"))) Search->SetBoolField(TEXT("withMaps"), true);
 	Newer->SetObjectField(TEXT("search"), Search);
@@ -156,19 +182,22 @@ void FSkulkLedger::Refuse(const FString& Message)
 	else Refused = Dropped;
 }
 
-TOptional<FVector2D> FSkulkLedger::Position(const FString& NpcId, double Time) const
+TOptional<FVector2D> FSkulkLedger::Position(const FString& Id, double Time) const
 {
 	using namespace SkulkFields;
 	if (!Newest.Response.IsValid()) return {};
-	const FList Moves = List(Newest.Response, TEXT("moves"));
-	const int32 Index = IndexOf(Moves, NpcId);
-	if (Index < 0 || !Moves[Index]->AsObject()->HasField(TEXT("position"))) return {};
+	Time = FMath::Min(Time, Number(Newest.Response, TEXT("validUntil")));
+	const bool bIsNpc = IndexOf(List(Newest.Request, TEXT("npcs")), Id) >= 0;
+	const FList Agents = List(Newest.Request, bIsNpc ? TEXT("npcs") : TEXT("observers"));
+	const FList Moves = List(Newest.Response, bIsNpc ? TEXT("moves") : TEXT("seekers"));
+	const int32 Agent = IndexOf(Agents, Id);
+	const int32 Index = IndexOf(Moves, Id, bIsNpc ? TEXT("id") : TEXT("observerId"));
+	if (Agent < 0 || Index < 0 || !Moves[Index]->AsObject()->HasField(TEXT("position"))) return {};
 	const TSharedPtr<FJsonObject> Move = Moves[Index]->AsObject();
 	const FList Waypoints = List(Move, TEXT("waypoints"));
-	if (Waypoints.Num() == 0) return Point(Move, TEXT("position"));
 	FVector2D Here = Move->HasField(TEXT("nudgedTo"))
 		? Point(Move, TEXT("nudgedTo"))
-		: Point(List(Newest.Request, TEXT("npcs"))[Index]->AsObject(), TEXT("position"));
+		: Point(Agents[Agent]->AsObject(), TEXT("position"));
 	double Leaves = Number(Newest.Request, TEXT("time"));
 	for (const TSharedPtr<FJsonValue>& Waypoint : Waypoints)
 	{

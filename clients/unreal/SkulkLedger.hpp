@@ -34,7 +34,7 @@ public:
 	// Drops the tick in flight or, if there is none, the one that waits.
 	void Refuse(const FString& Message);
 
-	TOptional<FVector2D> Position(const FString& NpcId, double Time) const;
+	TOptional<FVector2D> Position(const FString& Id, double Time) const;
 	// As a Recording lists them.
 	TArray<TSharedPtr<FJsonValue>> Recorded() const;
 

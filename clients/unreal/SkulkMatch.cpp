@@ -51,9 +51,9 @@ FSkulkLatest FSkulkMatch::Latest(double Time)
 	return FSkulkLatest{Answer, bExpired, Error, Ticks.Call.IsValid() && Ticks.Call->IsOpen()};
 }
 
-TOptional<FVector2D> FSkulkMatch::Position(const FString& NpcId, double Time) const
+TOptional<FVector2D> FSkulkMatch::Position(const FString& Id, double Time) const
 {
-	return Ledger.Position(NpcId, Time);
+	return Ledger.Position(Id, Time);
 }
 
 void FSkulkMatch::Warm(const TSharedRef<FJsonObject>& Sample)
@@ -133,7 +133,7 @@ void FSkulkMatch::PollTicks()
 	{
 		Ticks.Call = MakeUnique<FSkulkCall>(Options, TEXT("MatchService/StreamTicks"));
 		bIsFirstTick = true;
-		bWasToldOfClosing = bIsAskingWhy = false;
+		bWasToldOfClosing = false;
 	}
 	while (Ticks.Call.IsValid())
 	{
@@ -143,7 +143,6 @@ void FSkulkMatch::PollTicks()
 		if (bWasToldOfClosing) continue;
 		Error.Reset();
 		Ticks.Wait = 0;
-		if (bIsAskingWhy) Ticks.Call.Reset();
 	}
 	if (!Ticks.Call.IsValid()) return;
 	if (Ticks.Call->Error.IsSet())
@@ -159,19 +158,6 @@ void FSkulkMatch::PollTicks()
 
 void FSkulkMatch::EndStream()
 {
-	if (Ticks.Call->bIsUnexplained)
-	{
-		// What becomes of a tick depends on the error's message, which Unreal discards if it comes
-		// with the socket's end. The same tick, sent alone, gets the same error or else its answer.
-		Ledger.Retry();
-		bIsAskingWhy = Ledger.CanSend();
-		if (bIsAskingWhy)
-		{
-			Ticks.Call = MakeUnique<FSkulkCall>(
-				Options, TEXT("MatchService/Tick"), Ledger.Take(LevelId, true));
-			return;
-		}
-	}
 	const bool bIsDropped = Ticks.Call->bIsBroken && !bWasToldOfClosing && Ledger.Blame();
 	FSkulkError Cause = Ticks.End();
 	if (bIsDropped)

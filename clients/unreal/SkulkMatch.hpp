@@ -33,8 +33,8 @@ public:
 	int64 Send(const TSharedRef<FJsonObject>& Request);
 	// At a time on the match's clock.
 	FSkulkLatest Latest(double Time);
-	// Where the newest answer puts an NPC, if it has a move.
-	TOptional<FVector2D> Position(const FString& NpcId, double Time) const;
+	// Where the newest answer puts an NPC or a seeker, if it has a move.
+	TOptional<FVector2D> Position(const FString& Id, double Time) const;
 	// Has the server prepare for a WarmLevelRequest's observers and NPCs.
 	void Warm(const TSharedRef<FJsonObject>& Sample);
 	// Writes the recent ticks, for `skulk replay`. It waits for the disk.
@@ -77,5 +77,4 @@ private:
 	bool bWasRefused = false;
 	bool bIsFirstTick = false;
 	bool bWasToldOfClosing = false;
-	bool bIsAskingWhy = false;
 };

@@ -12,10 +12,12 @@ class Relay(socketserver.ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, server_port, most_bytes, most_cuts):
+    def __init__(self, server_port, most_bytes, most_cuts, is_silent=False):
         super().__init__(("127.0.0.1", 0), Connection)
         self.server_port, self.most_bytes, self.most_cuts = server_port, most_bytes, most_cuts
         self.address = f"127.0.0.1:{self.server_address[1]}"
+        # Whether a cut connection is left open, for the client to give up on.
+        self.is_silent = is_silent
         self.cuts = 0
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -36,5 +38,7 @@ class Connection(socketserver.BaseRequestHandler):
                 carried += len(data) if source is client else 0
                 if carried > relay.most_bytes and relay.cuts < relay.most_cuts:
                     relay.cuts += 1
+                    while relay.is_silent and client.recv(1 << 16):
+                        pass
                     return
                 (server if source is client else client).sendall(data)

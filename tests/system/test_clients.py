@@ -2,7 +2,9 @@
 
 import contextlib
 import itertools
+import shutil
 import signal
+import time
 from types import SimpleNamespace
 
 import grpc
@@ -194,7 +196,7 @@ def test_a_match_is_played_and_its_token_hidden(daemon, open_match):
     assert match.where("thief", 0) is None
     answers = match.play(*eventful_ticks())
     assert_same(answers, unbroken(daemon, eventful_ticks()))
-    assert [answer.tick - answers[0].tick for answer in answers] == list(range(6))
+    assert [answer.tick for answer in answers] == [1, 2, 3, 4, 5, 6]
     assert not any(answer.token for answer in answers)
     end = answers[-1].valid_until
     state = match.poll(end - 0.01)
@@ -203,25 +205,32 @@ def test_a_match_is_played_and_its_token_hidden(daemon, open_match):
     assert (state.expired, state.answer) == (True, answers[-1])
 
 
-def test_an_npc_goes_from_where_it_was_along_its_waypoints(daemon, open_match):
+def test_npcs_and_seekers_go_from_where_they_were_along_their_waypoints(daemon, open_match):
     match = open_match(daemon)
     npcs = [
         npc("walker", 8, 4, goal=point(8, 9)),
         npc("statue", 7, 5, strategy="STRATEGY_STAND_STILL"),
         npc("invalid", 7, 5, speed=-1),
     ]
-    (answer,) = match.play(tick(8, observers=[], npcs=npcs))
-    first, second = answer.moves[0].waypoints[:2]
-    stops = [(1, 8, 4), *((w.time, w.position.x, w.position.y) for w in (first, second))]
-    for before, after in itertools.pairwise(stops):
-        for share in (0, 0.25, 1):
-            time, x, y = (a + share * (b - a) for a, b in zip(before, after, strict=True))
-            if time <= answer.valid_until:
-                assert match.where("walker", time) == pytest.approx((x, y), abs=1e-4)
-    assert match.where("walker", 0) == pytest.approx((8, 4))
+    request = tick(8, evidence=[NOISE], npcs=npcs)
+    request["observers"][0]["cone"] = {"range": 1}
+    (answer,) = match.play(request)
+    end = answer.valid_until
+    for name, start, move in (
+        ("walker", (8, 4), answer.moves[0]),
+        ("dog", (9, 1), answer.seekers[0]),
+    ):
+        stops = [(1, *start), *((w.time, w.position.x, w.position.y) for w in move.waypoints)]
+        assert stops[-1][0] > end
+        for before, after in itertools.pairwise(stops):
+            for share in (0, 0.25, 1):
+                when, x, y = (a + share * (b - a) for a, b in zip(before, after, strict=True))
+                expected = (x, y) if when <= end else match.where(name, end)
+                assert match.where(name, when) == pytest.approx(expected, abs=1e-4)
+        assert match.where(name, 0) == pytest.approx(start)
     assert match.where("statue", 1.25) == pytest.approx((7, 5))
-    assert match.where("invalid", 1) is None
-    assert match.where("nobody", 1) is None
+    for name in ("invalid", "guard", "nobody"):
+        assert match.where(name, 1) is None
 
 
 @pytest.mark.parametrize(
@@ -302,10 +311,37 @@ def test_superseded_ticks_hand_on_their_events_and_evidence(daemon, open_match, 
     match.answer_to(ticks[-1])
     sent = [each.request for each in match.recording(tmp_path).ticks[1:]]
     assert len(sent) <= 2
-    assert [e.time for request in sent for e in request.events] == [e["time"] for e in events]
+    assert (sent[-1].events[-1].time, sent[-1].events[-1].on) == (7 * STEP, True)
     evidence = [e for request in sent for e in request.search.evidence if not e.target_id]
     assert [e.radius for e in evidence] == list(range(1, 8))
     assert daemon.metrics()["skulk_ticks_skipped_total"] == 0
+
+
+def test_a_long_outage_keeps_the_newest_evidence_and_each_door_s_last_state(
+    daemon, open_match, tmp_path
+):
+    doors = [{**LEVEL["barriers"][-1], "switchKey": key} for key in ("early", "late", "busy")]
+    daemon.stop()
+    match = open_match(daemon, definition={**LEVEL, "barriers": doors}, silenceSeconds=NEVER)
+    # It is their times that order events, and then their places.
+    early = [{"time": STEP, "key": "early", "on": on} for on in (False, True)]
+    match.send(tick(1, [*early, {"time": 0, "key": "early"}]))
+    # Together, they are past the limits on events and on evidence.
+    for number in range(2, 301):
+        events = [{"time": number * STEP, "key": "busy", "on": i % 2 == 1} for i in range(40)]
+        match.send(tick(number, events, [{**NOISE, "radius": number / 256}]))
+    late = [{"time": (301 + i / 2) * STEP, "key": "late", "on": i == 0} for i in range(2)]
+    match.send(last := tick(301, late))
+    daemon.start()
+    assert match.answer_to(last).tick == 301
+    (sent,) = [each.request for each in match.recording(tmp_path).ticks]
+    assert [e.radius * 256 for e in sent.search.evidence] == list(range(45, 301))
+    assert [(e.key, e.time / STEP, e.on) for e in sent.events] == [
+        ("early", 1, True),
+        ("busy", 300, True),
+        ("late", 301, True),
+        ("late", 301.5, False),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -341,6 +377,16 @@ def test_a_tick_that_ended_one_connection_is_sent_again(daemon, open_match):
     assert_same(answers, unbroken(daemon, ticks))
 
 
+def test_a_tick_whose_answer_is_slow_keeps_its_events(daemon, open_match):
+    """As a first tick's may be, while the server makes its tables."""
+    ticks = [bulky(1, events=[SHUT], evidence=[NOISE]), tick(2)]
+    expected = unbroken(daemon, ticks)
+    with Relay(daemon.client_port, most_bytes=15_000, most_cuts=2, is_silent=True) as relay:
+        answers = open_match(daemon, address=relay.address, silenceSeconds=1).play(*ticks)
+    assert relay.cuts == 2
+    assert_same(answers, expected)
+
+
 def test_a_tick_that_ended_two_connections_is_dropped_whole(daemon, open_match):
     with Relay(daemon.client_port, most_bytes=15_000, most_cuts=3) as relay:
         match = open_match(daemon, address=relay.address)
@@ -363,7 +409,7 @@ def test_a_newer_tick_takes_on_the_blame_with_the_evidence(daemon, open_match):
             match.send(tick(2, evidence=[harmful]))
             wait_for(lambda: relay.cuts >= 1)
             match.send(tick(3))
-        wait_for(lambda: relay.cuts >= 2)
+        match.error(text="tick 3 ended two connections, and is dropped")
         match.play(tick(4))
     assert relay.cuts == 2
 
@@ -391,15 +437,23 @@ def test_a_full_server_is_tried_until_it_has_room(serve, open_match):
     assert_same([match.answer_to(first)], unbroken(daemon, [first]))
 
 
+def assert_dropped_but_for_its_events(match, daemon):
+    """For a tick(1, [SHUT], [NOISE]) that was refused, and would not be now."""
+    # A library that had kept it would by now have sent it again.
+    time.sleep(1)
+    assert match.poll().answer is None
+    assert_same(match.play(tick(2)), unbroken(daemon, [tick(2, [SHUT], [NOISE])]))
+
+
 def test_a_level_known_only_by_its_id_must_be_on_the_server(serve, open_match, tmp_path):
     daemon = serve(store=":memory:")
     level_id = daemon.submit().level.id
     daemon.restart(signal.SIGTERM)
     match = open_match(daemon, levelId=level_id)
-    match.send(tick(1))
+    match.send(tick(1, [SHUT], [NOISE]))
     match.error("NOT_FOUND", "level_id: ")
     daemon.submit()
-    match.play(tick(2))
+    assert_dropped_but_for_its_events(match, daemon)
     recording = match.recording(tmp_path)
     assert (recording.level_id, recording.HasField("definition")) == (level_id, False)
 
@@ -442,10 +496,23 @@ def test_the_bearer_token_is_sent_and_a_wrong_one_reported(serve, open_match, tm
     match.play(tick(1))
     assert match.recording(tmp_path).ticks
     assert token not in (tmp_path / "the match.json").read_text()
-    stranger = open_match(daemon, token="skulk_wrong")
-    stranger.send(tick(1))
+    more = shutil.copy(tokens, tmp_path / "more.json")
+    later = skulkd("add-token", "later", "--tokens", more, "--scopes", "query").stdout.strip()
+    stranger = open_match(daemon, token=later)
     stranger.error("UNAUTHENTICATED")
-    assert stranger.poll().answer is None
+    refusals = 'skulk_refusals_total{reason="unauthenticated"}'
+    before = daemon.metrics()[refusals]
+    stranger.send(tick(1, [SHUT], [NOISE]))
+    wait_for(lambda: daemon.metrics()[refusals] > before)
+    more.replace(tokens)
+    daemon.connect(later)
+
+    def is_in_force():
+        with contextlib.suppress(grpc.RpcError):
+            return daemon.submit()
+
+    wait_for(is_in_force)
+    assert_dropped_but_for_its_events(stranger, daemon)
 
 
 def test_tls_trusts_only_the_given_authority(serve, open_match, tmp_path):

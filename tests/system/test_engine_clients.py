@@ -363,8 +363,8 @@ def test_an_idle_match_answers_pings(match, start_daemon):
         time.sleep(0.05)
 
 
-def test_godot_learns_an_error_whose_frame_was_lost(start_driver, daemon):
-    """As frames are in Godot 4."""
+def test_godot_learns_an_error_though_it_loses_what_comes_with_a_close(start_driver, daemon):
+    """As Godot 4 does."""
     match = begin(start_driver("godot", "--lossy"), daemon)
     answers = match.play(tick(1, [SHUT]))
     match.send(tick(2, [{"key": "hatch"}], [NOISE]))
@@ -374,6 +374,19 @@ def test_godot_learns_an_error_whose_frame_was_lost(start_driver, daemon):
     answers += match.play(tick(4), tick(5))
     ticks = [tick(1, [SHUT]), tick(3, [], [NOISE]), tick(4), tick(5)]
     suite.assert_same(answers, suite.unbroken(daemon, ticks))
+
+
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_godot_takes_a_level_as_text_and_keeps_it_exact(start_driver, daemon, tmp_path, is_whole):
+    points = [point(1 + i / 7001, 1 + 1 / (3 + i)) for i in range(5000)]
+    routes = {name: {"points": points} for name in ("definition", '}"\\')}
+    level = {**LEVEL, "routes": routes}
+    text = json.dumps({"id": "}", "definition": level, "z": {}} if is_whole else level, indent=1)
+    match = begin(start_driver("godot"), daemon, definition=text)
+    match.play(tick(1))
+    assert MessageToDict(match.recording(tmp_path).definition) == level
+    refusal = match.ask(open={"address": daemon.url, "definition": text[:-1]})["thrown"]
+    assert refusal == "level: the text is not a JSON object"
 
 
 def assert_the_thief_hid(recording_file):

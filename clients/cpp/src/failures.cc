@@ -29,11 +29,7 @@ Failure FailureOf(const grpc::Status& status) {
     case grpc::RESOURCE_EXHAUSTED:
       return SaysAny(status, {"again later", "try again", "slow down"}) ? Failure::kNotNow
                                                                         : Failure::kRefused;
-    // A server takes up a new token within seconds.
-    case grpc::UNAUTHENTICATED:
-    case grpc::PERMISSION_DENIED:
     case grpc::ABORTED:
-    case grpc::UNIMPLEMENTED:
       return Failure::kNotNow;
     case grpc::NOT_FOUND:
       return Names(status, "level_id") ? Failure::kNoLevel : Failure::kRefused;

@@ -10,7 +10,7 @@
 namespace skulk::client {
 
 enum class Failure {
-  // The connection broke or fell silent, and the request may be to blame.
+  // The connection broke, and the request may be to blame.
   kBroken,
   // The server cannot serve it now, through no fault of the request.
   kNotNow,

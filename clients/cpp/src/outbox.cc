@@ -3,6 +3,8 @@
 #include "outbox.h"
 
 #include <algorithm>
+#include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "failures.h"
@@ -32,9 +34,26 @@ void InheritEvidence(v1::TickRequest& older, v1::TickRequest& newer) {
   newer.mutable_search()->mutable_evidence()->Swap(&kept);
 }
 
+// Of a switch's events up to the tick's time, only the last has any effect.
+void InheritEvents(v1::TickRequest& older, v1::TickRequest& newer) {
+  if (older.events().empty()) return;
+  auto& events = *older.mutable_events();
+  events.MergeFrom(newer.events());
+  const auto is_past = [&](const v1::SwitchEvent& event) { return event.time() <= newer.time(); };
+  std::unordered_map<std::string, const v1::SwitchEvent*> last;
+  for (const v1::SwitchEvent& event : events) {
+    if (!is_past(event)) continue;
+    const v1::SwitchEvent*& known = last[event.key()];
+    if (known == nullptr || known->time() <= event.time()) known = &event;
+  }
+  newer.clear_events();
+  for (const v1::SwitchEvent& event : events) {
+    if (!is_past(event) || last[event.key()] == &event) *newer.add_events() = event;
+  }
+}
+
 void Inherit(v1::TickRequest older, v1::TickRequest& newer) {
-  older.mutable_events()->MergeFrom(newer.events());
-  newer.mutable_events()->Swap(older.mutable_events());
+  InheritEvents(older, newer);
   InheritEvidence(older, newer);
   if (older.search().with_maps()) newer.mutable_search()->set_with_maps(true);
 }
@@ -47,6 +66,11 @@ void Outbox::Add(v1::TickRequest request) {
   if (waiting_) Inherit(*std::move(waiting_), request);
   waiting_ = std::move(request);
   is_due_ = true;
+}
+
+bool Outbox::IsDue() {
+  const std::scoped_lock lock(mutex_);
+  return is_due_;
 }
 
 std::optional<v1::TickRequest> Outbox::Take() {

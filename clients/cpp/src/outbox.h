@@ -17,6 +17,7 @@ class Outbox {
  public:
   // Numbers it, and supersedes the one that waits.
   void Add(v1::TickRequest request);
+  bool IsDue();
   std::optional<v1::TickRequest> Take();
 
   // For one that was taken: it waits again, or is superseded.
@@ -28,7 +29,7 @@ class Outbox {
   void Precede(v1::TickRequest request);
 
   std::mutex mutex_;
-  uint64_t next_tick_ = 0;
+  uint64_t next_tick_ = 1;
   std::optional<v1::TickRequest> waiting_;
   // False if that is only what was salvaged, for the next tick to inherit.
   bool is_due_ = false;

@@ -25,6 +25,7 @@ class TickStream {
   // Why it ended, which is never OK.
   grpc::Status Finish();
 
+  bool was_silent() const { return was_silent_; }
   // The token of the `closing` reply, if the server sent one.
   const std::optional<std::string>& closing_token() const { return closing_token_; }
 

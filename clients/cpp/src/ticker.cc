@@ -5,7 +5,6 @@
 #include <random>
 #include <utility>
 
-#include "failures.h"
 #include "tick_stream.h"
 
 namespace skulk::client {
@@ -28,45 +27,43 @@ void Ticker::Run() {
     if (const grpc::Status status = level_.Provide(line_); status.ok()) {
       PlayOneStream();
     } else {
-      inbox_.Report(status);
-      line_.BackOff();
+      Recover(status, FailureOf(status));
     }
   }
 }
 
 void Ticker::PlayOneStream() {
   grpc::Status status;
-  bool was_in_flight = false;
+  bool is_blameless = false;
   {
     TickStream stream(line_);
     if (stream.Open()) {
       inbox_.SetConnected(true);
-      was_in_flight = Play(stream);
+      Play(stream);
     }
     inbox_.SetConnected(false);
     status = stream.Finish();
-    if (const std::optional<std::string>& token = stream.closing_token()) {
-      if (!token->empty()) token_ = *token;
-      if (status.error_code() == grpc::UNAVAILABLE) was_in_flight = false;
-    }
+    const std::optional<std::string>& token = stream.closing_token();
+    if (token && !token->empty()) token_ = *token;
+    // A silent server may be making the tick's tables.
+    is_blameless = stream.was_silent() || (token && status.error_code() == grpc::UNAVAILABLE);
   }
-  Recover(status, was_in_flight);
+  Recover(status, is_blameless ? Failure::kNotNow : FailureOf(status));
 }
 
-bool Ticker::Play(TickStream& stream) {
-  const auto has_tick = [&] {
-    if (!unanswered_) unanswered_ = outbox_.Take();
-    return unanswered_.has_value();
-  };
+void Ticker::Play(TickStream& stream) {
+  const auto is_due = [&] { return outbox_.IsDue(); };
   const std::string level_id = level_.id();
-  for (bool is_first = true; stream.IdleUntil(has_tick) && unanswered_; is_first = false) {
-    v1::TickRequest& request = *unanswered_;
+  for (bool is_first = true; stream.IdleUntil(is_due); is_first = false) {
+    in_flight_ = outbox_.Take();
+    if (!in_flight_) return;
+    v1::TickRequest& request = *in_flight_;
     request.set_level_id(level_id);
     request.set_match_id(match_id_);
     request.set_with_token(true);
     request.set_token(is_first ? token_ : "");
     std::optional<v1::TickResponse> answer = stream.Ask(request);
-    if (!answer) return true;
+    if (!answer) return;
 
     request.set_token(std::exchange(token_, answer->token()));
     answer->clear_token();
@@ -74,38 +71,53 @@ bool Ticker::Play(TickStream& stream) {
     *tick.mutable_request() = std::move(request);
     *tick.mutable_response() = *std::move(answer);
     inbox_.Add(std::move(tick));
-    unanswered_.reset();
-    has_ended_a_connection_ = false;
+    in_flight_.reset();
+    breaks_ = 0;
     line_.ResetBackOff();
   }
-  return false;
 }
 
-void Ticker::Recover(const grpc::Status& status, bool was_in_flight) {
-  const Failure failure = FailureOf(status);
-  const bool is_mendable = failure == Failure::kNoLevel && level_.NoteMissing();
-  std::optional<grpc::Status> error = is_mendable ? std::nullopt : std::optional(status);
-  std::optional<v1::TickRequest> tick = std::exchange(unanswered_, std::nullopt);
-  const bool was_suspect = std::exchange(has_ended_a_connection_, false);
-  if (tick && was_in_flight && failure == Failure::kRefused) {
-    outbox_.Salvage(*std::move(tick), status);
+void Ticker::Recover(const grpc::Status& status, Failure failure) {
+  if (failure == Failure::kNoLevel && !level_.NoteMissing()) failure = Failure::kRefused;
+  if (failure == Failure::kRefused) {
+    Refuse(status);
+  } else if (failure == Failure::kBroken) {
+    Blame(status);
+  } else {
+    Retry();
+    if (failure == Failure::kNotNow) inbox_.Report(status);
+  }
+  line_.BackOff();
+  // Connecting again is of no use until there is something new to send.
+  if (failure == Failure::kRefused) line_.WaitUntil([&] { return outbox_.IsDue(); });
+}
+
+// Drops the tick in flight or, if there is none, the one that waits.
+void Ticker::Refuse(const grpc::Status& status) {
+  std::optional<v1::TickRequest> tick = std::exchange(in_flight_, std::nullopt);
+  if (!tick) tick = outbox_.Take();
+  if (tick) outbox_.Salvage(*std::move(tick), status);
+  breaks_ = 0;
+  inbox_.Report(status);
+}
+
+void Ticker::Blame(const grpc::Status& status) {
+  if (in_flight_) ++breaks_;
+  if (!in_flight_ || breaks_ < 2) {
+    Retry();
     inbox_.Report(status);
-    // The connection is sound, and the next tick may be too.
     return;
   }
-  const bool is_to_blame = was_in_flight && failure == Failure::kBroken;
-  if (tick && is_to_blame && was_suspect) {
-    error = {status.error_code(),
-             "tick " + std::to_string(tick->tick()) +
-                 " ended two connections, and was dropped: " + status.error_message()};
-  } else if (is_to_blame || was_suspect) {
-    unanswered_ = std::move(tick);
-    has_ended_a_connection_ = true;
-  } else if (tick) {
-    outbox_.PutBack(*std::move(tick));
-  }
-  if (error) inbox_.Report(*error);
-  line_.BackOff();
+  inbox_.Report({status.error_code(),
+                 "tick " + std::to_string(in_flight_->tick()) +
+                     " ended two connections, and is dropped: " + status.error_message()});
+  in_flight_.reset();
+  breaks_ = 0;
+}
+
+void Ticker::Retry() {
+  if (in_flight_) outbox_.PutBack(*std::move(in_flight_));
+  in_flight_.reset();
 }
 
 }  // namespace skulk::client

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "failures.h"
 #include "inbox.h"
 #include "level.h"
 #include "line.h"
@@ -24,9 +25,12 @@ class Ticker {
 
  private:
   void PlayOneStream();
-  // True if the stream ended with a tick in flight.
-  bool Play(TickStream& stream);
-  void Recover(const grpc::Status& status, bool was_in_flight);
+  void Play(TickStream& stream);
+  // Decides what becomes of the unanswered tick, and waits until it is time to try again.
+  void Recover(const grpc::Status& status, Failure failure);
+  void Refuse(const grpc::Status& status);
+  void Blame(const grpc::Status& status);
+  void Retry();
 
   Line& line_;
   Level& level_;
@@ -34,9 +38,9 @@ class Ticker {
   Inbox& inbox_;
   const std::string match_id_;
   std::string token_;
-  std::optional<v1::TickRequest> unanswered_;
-  // It is then never merged, so that a newer tick cannot be blamed for it.
-  bool has_ended_a_connection_ = false;
+  std::optional<v1::TickRequest> in_flight_;
+  // The connections that broke under the unanswered tick, or one that it has superseded.
+  int breaks_ = 0;
 };
 
 }  // namespace skulk::client

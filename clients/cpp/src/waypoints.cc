@@ -31,7 +31,9 @@ std::optional<v1::Point> PositionAt(const v1::RecordedTick& tick, std::string_vi
   const v1::TickRequest& request = tick.request();
   time = std::min(time, tick.response().valid_until());
   for (const v1::NpcMove& move : tick.response().moves()) {
-    if (move.id() == id) return Follow(request.npcs(), id, move, request.time(), time);
+    if (move.id() == id && move.has_position()) {
+      return Follow(request.npcs(), id, move, request.time(), time);
+    }
   }
   for (const v1::SeekerMove& move : tick.response().seekers()) {
     if (move.observer_id() == id)

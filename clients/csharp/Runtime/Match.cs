@@ -56,8 +56,8 @@ namespace Skulk
             return latest;
         }
 
-        /// <summary>Where the newest answer puts an NPC, or null if it has no move.</summary>
-        public Point Position(string npcId, double time) => ledger.Newest?.Position(npcId, time);
+        /// <summary>Where the newest answer puts an NPC or a seeker, or else null.</summary>
+        public Point Position(string id, double time) => ledger.Newest?.Position(id, time);
 
         /// <summary>
         /// Has the server prepare for such observers and NPCs, so that no tick waits for a table.

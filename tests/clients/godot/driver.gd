@@ -4,7 +4,7 @@ extends SceneTree
 const JsonWriter = preload("res://addons/skulk/json_writer.gd")
 
 
-# As Godot 4's sockets do, it loses the frames that say why a stream ends.
+# As Godot 4's sockets do, it loses the frames that come together with the close.
 class LossyEngine:
 	extends "res://addons/skulk/engine_3.gd"
 
@@ -16,14 +16,13 @@ class LossyEngine:
 
 		func poll():
 			.poll()
-			for frame in frames.duplicate():
-				if frame.begins_with('{"error"') or '"closing":true' in frame:
-					frames.erase(frame)
+			if close_code != 0:
+				frames.clear()
 
 	func _init(node).(node):
 		pass
 
-	func wire_for_stream(gateway, method):
+	func wire(gateway, method):
 		return LossySocket.new(gateway, method)
 
 

@@ -31,6 +31,9 @@ namespace Skulk
             ending = CancellationTokenSource.CreateLinkedTokenSource(gateway.Closing);
         }
 
+        /// <summary>Whether the time given to Await has run out.</summary>
+        public bool FellSilent => ending.IsCancellationRequested;
+
         /// <summary>Breaks the connection unless this is called again within the time.</summary>
         public void Await(TimeSpan time)
         {
@@ -106,7 +109,7 @@ namespace Skulk
         string Explain(Exception fault)
         {
             gateway.Closing.ThrowIfCancellationRequested();
-            if (!ending.IsCancellationRequested) return fault.GetBaseException().Message;
+            if (!FellSilent) return fault.GetBaseException().Message;
             double seconds = patience.TotalSeconds;
             return FormattableString.Invariant($"the server was silent for {seconds} s");
         }

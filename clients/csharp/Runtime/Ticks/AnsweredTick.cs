@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 
+using System;
+using System.Collections.Generic;
+
 namespace Skulk
 {
     /// <summary>It never changes, and none of it is the game's.</summary>
@@ -9,22 +12,29 @@ namespace Skulk
         public TickRequest Request;
         public TickResponse Response;
 
-        public Point Position(string npcId, double time)
+        public Point Position(string id, double time)
         {
+            time = Math.Min(time, Response.ValidUntil);
             for (int i = 0; i < Response.Moves.Count && i < Request.Npcs.Count; i++)
             {
                 NpcMove move = Response.Moves[i];
-                if (move.Id != npcId || move.Position == null) continue;
-                if (move.Waypoints.Count == 0) return new Point(move.Position.X, move.Position.Y);
-                return Along(move, move.NudgedTo ?? Request.Npcs[i].Position, time);
+                if (move.Id != id || move.Position == null) continue;
+                return Along(move.Waypoints, move.NudgedTo ?? Request.Npcs[i].Position, time);
+            }
+            List<TickObserver> seekers = Request.Observers.FindAll(each => each.Seeker != null);
+            for (int i = 0; i < Response.Seekers.Count && i < seekers.Count; i++)
+            {
+                SeekerMove move = Response.Seekers[i];
+                if (move.ObserverId != id || move.Position == null) continue;
+                return Along(move.Waypoints, move.NudgedTo ?? seekers[i].Position, time);
             }
             return null;
         }
 
-        Point Along(NpcMove move, Point here, double time)
+        Point Along(List<Waypoint> waypoints, Point here, double time)
         {
             double leaves = Request.Time;
-            foreach (Waypoint next in move.Waypoints)
+            foreach (Waypoint next in waypoints)
             {
                 if (time < next.Time)
                 {

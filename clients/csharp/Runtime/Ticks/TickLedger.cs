@@ -13,6 +13,9 @@ namespace Skulk
     /// </summary>
     internal sealed class TickLedger
     {
+        // The server's limit, which a long outage would otherwise pass.
+        const int MostEvidence = 256;
+
         readonly object gate = new object();
         readonly Queue<AnsweredTick> recent = new Queue<AnsweredTick>();
         readonly string matchId;
@@ -189,21 +192,38 @@ namespace Skulk
             return landed;
         }
 
-        /// <summary>As the server does. It would refuse evidence of a target who left.</summary>
         static void TakeOn(TickRequest older, TickRequest newer)
         {
             if (older == null) return;
-            newer.Events.InsertRange(0, older.Events);
+            if (older.Events.Any()) TakeOnEvents(older, newer);
             if (older.Search == null || !(older.Search.WithMaps || older.Search.Evidence.Any()))
             {
                 return;
             }
-            var left = new HashSet<string>(older.Targets.Select(target => target.Id));
-            left.ExceptWith(newer.Targets.Select(target => target.Id));
             newer.Search = newer.Search ?? new Search();
             newer.Search.WithMaps |= older.Search.WithMaps;
-            newer.Search.Evidence.InsertRange(
-                0, older.Search.Evidence.Where(evidence => !left.Contains(evidence.TargetId)));
+            TakeOnEvidence(older, newer);
+        }
+
+        /// <summary>Of a switch's events up to the tick's time, only the last has effect.</summary>
+        static void TakeOnEvents(TickRequest older, TickRequest newer)
+        {
+            newer.Events.InsertRange(0, older.Events);
+            var last = new HashSet<SwitchEvent>(newer.Events
+                .Where(each => each.Time <= newer.Time)
+                .OrderBy(each => each.Time)
+                .GroupBy(each => each.Key, (key, events) => events.Last()));
+            newer.Events.RemoveAll(each => each.Time <= newer.Time && !last.Contains(each));
+        }
+
+        static void TakeOnEvidence(TickRequest older, TickRequest newer)
+        {
+            // The server would refuse evidence of a target who has since left the match.
+            var left = new HashSet<string>(older.Targets.Select(target => target.Id));
+            left.ExceptWith(newer.Targets.Select(target => target.Id));
+            var kept = older.Search.Evidence.FindAll(each => !left.Contains(each.TargetId));
+            int excess = kept.Count + newer.Search.Evidence.Count - MostEvidence;
+            newer.Search.Evidence.InsertRange(0, kept.Skip(excess));
         }
     }
 }

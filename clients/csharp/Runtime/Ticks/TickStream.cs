@@ -19,6 +19,7 @@ namespace Skulk
         readonly Backoff backoff = new Backoff();
         volatile bool isConnected;
         bool wasToldOfClosing;
+        bool fellSilent;
 
         public TickStream(Gateway gateway, Level level, TickLedger ledger)
         {
@@ -54,7 +55,7 @@ namespace Skulk
         {
             // If the level has just been submitted again, the tick that missed it is in flight.
             ledger.Retry();
-            wasToldOfClosing = false;
+            wasToldOfClosing = fellSilent = false;
             using (Call call = await gateway.OpenAsync("MatchService/StreamTicks"))
             {
                 var age = Stopwatch.StartNew();
@@ -69,6 +70,7 @@ namespace Skulk
                 finally
                 {
                     isConnected = false;
+                    fellSilent = call.FellSilent;
                     if (age.Elapsed > Steady) backoff.Reset();
                 }
             }
@@ -99,7 +101,8 @@ namespace Skulk
                 ledger.Refuse(error);
                 return false;
             }
-            if (error.IsBreak && !wasToldOfClosing)
+            // A silent server may be making the tick's tables.
+            if (error.IsBreak && !wasToldOfClosing && !fellSilent)
             {
                 ledger.Blame(error);
                 return true;

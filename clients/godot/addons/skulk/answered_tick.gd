@@ -1,28 +1,31 @@
 # SPDX-License-Identifier: Apache-2.0
-# A tick and its answer, which together say where each NPC should be.
+# A tick and its answer, which together say where each NPC and seeker should be.
 
 var answer: Dictionary
 
 var _request: Dictionary
-var _index_of_npc: Dictionary = {}
+# By id, the `move` and the `agent` as the request had it.
+var _movers: Dictionary = {}
 
 
 func _init(request: Dictionary, reply: Dictionary) -> void:
 	_request = request
 	answer = reply
-	for i in range(reply["moves"].size()):
-		if reply["moves"][i].has("position"):
-			_index_of_npc[reply["moves"][i]["id"]] = i
+	if reply["seekers"].size() > 0:
+		var seekers: Array = []
+		for observer in request["observers"]:
+			if observer.get("seeker") != null:
+				seekers.append(observer)
+		_note(reply["seekers"], "observerId", seekers)
+	_note(reply["moves"], "id", request.get("npcs"))
 
 
-func position(npc_id: String, time: float):
-	if not _index_of_npc.has(npc_id):
+func position(agent_id: String, time: float):
+	if not _movers.has(agent_id):
 		return null
-	var i: int = _index_of_npc[npc_id]
-	var move: Dictionary = answer["moves"][i]
-	if move["waypoints"].size() == 0:
-		return _vector(move["position"])
-	var here: Vector2 = _vector(move.get("nudgedTo", _request["npcs"][i]["position"]))
+	time = min(time, answer["validUntil"])
+	var move: Dictionary = _movers[agent_id]["move"]
+	var here: Vector2 = _vector(move.get("nudgedTo", _movers[agent_id]["agent"]["position"]))
 	var leaves: float = _request.get("time", 0.0)
 	for waypoint in move["waypoints"]:
 		var there: Vector2 = _vector(waypoint["position"])
@@ -33,6 +36,12 @@ func position(npc_id: String, time: float):
 		here = there
 		leaves = arrives
 	return here
+
+
+func _note(moves: Array, id_key: String, agents) -> void:
+	for i in range(moves.size()):
+		if moves[i].has("position"):
+			_movers[moves[i][id_key]] = {"move": moves[i], "agent": agents[i]}
 
 
 static func _vector(point) -> Vector2:

@@ -15,8 +15,8 @@ var is_over: bool = false
 var error = null
 # It had opened, and ended without a word from the server.
 var is_broken: bool = false
-# The server gave its error, but the engine kept only the code.
-var is_unexplained: bool = false
+# It was given up, for the server took too long.
+var fell_silent: bool = false
 
 var _gateway
 var _wire
@@ -65,11 +65,11 @@ func poll() -> void:
 		return
 	var code: int = _wire.close_code - FIRST_CLOSE_CODE
 	if code > 0 and code < CODES.size():
-		is_unexplained = true
 		end({"code": CODES[code], "message": "the server ended the call"})
 	elif _wire.has_ended:
 		_lose("the connection was lost" if _wire.has_opened else "no connection was accepted")
 	elif _gateway.engine.seconds() > _deadline:
+		fell_silent = true
 		_lose("the server was silent for %s s" % _patience)
 
 

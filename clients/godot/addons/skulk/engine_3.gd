@@ -44,12 +44,7 @@ func _init(node: Node) -> void:
 	node.pause_mode = Node.PAUSE_MODE_PROCESS
 
 
-func wire_for_stream(gateway, method: String):
-	return Socket.new(gateway, method)
-
-
-# HTTPRequest cannot be given an authority to trust.
-func wire_for_request(gateway, method: String):
+func wire(gateway, method: String):
 	return Socket.new(gateway, method)
 
 

@@ -32,58 +32,12 @@ class Socket:
 		_peer.close()
 
 
-# An HTTP request in the guise of a socket.
-class Post:
-	var has_opened: bool = true
-	var has_ended: bool = false
-	var close_code: int = 0
-	var frames: Array = []
-	var _http: HTTPRequest = HTTPRequest.new()
-	var _headers: PackedStringArray = PackedStringArray(["Content-Type: application/json"])
-	var _url: String
-
-	func _init(parent: Node, gateway, method: String) -> void:
-		_url = gateway.url("http", method)
-		if gateway.token != "":
-			_headers.append("Authorization: Bearer " + gateway.token)
-		_http.set_tls_options(TLSOptions.client(gateway.root_certificate))
-		_http.request_completed.connect(_on_completed)
-		parent.add_child(_http)
-
-	func poll() -> void:
-		pass
-
-	func send(text: String) -> void:
-		has_ended = _http.request(_url, _headers, HTTPClient.METHOD_POST, text) != OK
-
-	func close() -> void:
-		_http.cancel_request()
-		_http.queue_free()
-
-	func _on_completed(result: int, status: int, _head, body: PackedByteArray) -> void:
-		has_ended = true
-		if result == HTTPRequest.RESULT_SUCCESS:
-			var text: String = body.get_string_from_utf8()
-			frames.append(text if status == 200 else '{"error":' + text + "}")
-		else:
-			has_opened = result == HTTPRequest.RESULT_CONNECTION_ERROR
-
-
-var _node: Node
-
-
 func _init(node: Node) -> void:
-	_node = node
 	node.process_mode = Node.PROCESS_MODE_ALWAYS
 
 
-func wire_for_stream(gateway, method: String):
+func wire(gateway, method: String):
 	return Socket.new(gateway, method)
-
-
-# WebSocketPeer discards the frames that come with the socket's end, as a lone reply does.
-func wire_for_request(gateway, method: String):
-	return Post.new(_node, gateway, method)
 
 
 func seconds() -> float:

@@ -38,11 +38,11 @@ func _init(godot, where: String, bearer: String, root: X509Certificate, silence:
 
 # For a method such as "MatchService/StreamTicks".
 func stream(method: String):
-	return Connection.new(self, engine.wire_for_stream(self, method))
+	return Connection.new(self, engine.wire(self, method))
 
 
 func request(method: String, json: String, patience: float):
-	var connection = Connection.new(self, engine.wire_for_request(self, method))
+	var connection = Connection.new(self, engine.wire(self, method))
 	connection.ask(json, patience)
 	return connection
 

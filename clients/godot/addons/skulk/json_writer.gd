@@ -11,22 +11,27 @@ static func write(value) -> String:
 	if value is Vector2:
 		return '{"x":' + _number(value.x) + ',"y":' + _number(value.y) + "}"
 	if value is Dictionary:
-		var members: String = ""
+		var members: Array = []
 		for key in value:
-			members += "," + _string(str(key)) + ":" + write(value[key])
-		return "{" + members.trim_prefix(",") + "}"
+			members.append(_string(str(key)) + ":" + write(value[key]))
+		return "{" + join(members) + "}"
 	if value is bool:
 		return "true" if value else "false"
 	if value is int and abs(value) < LARGEST_EXACT_INTEGER:
 		return str(value)
 	# The packed arrays follow Array.
 	if typeof(value) >= TYPE_ARRAY:
-		var items: String = ""
+		var items: Array = []
 		for item in value:
-			items += "," + write(item)
-		return "[" + items.trim_prefix(",") + "]"
+			items.append(write(item))
+		return "[" + join(items) + "]"
 	# If a string is out of place, the server names the field.
 	return "null" if value == null else _string(str(value))
+
+
+# With commas. Each `+=` would copy all so far, and the two Godots share no join.
+static func join(texts: Array) -> String:
+	return "" if texts.size() == 0 else ("%s" + ",%s".repeat(texts.size() - 1)) % texts
 
 
 static func _string(text: String) -> String:

@@ -36,21 +36,21 @@ var _stream = null
 var _questions: Array = []
 
 
-# `address` is HOST:PORT or https://HOST:PORT. `level` is a level's id, or a LevelDefinition, which
-# is submitted whenever the server lacks it. Returns OK or ERR_INVALID_PARAMETER.
+# `address` is HOST:PORT or https://HOST:PORT. `level` is a level's id, or a LevelDefinition as a
+# Dictionary or JSON text, which is submitted whenever the server lacks it. Returns OK or
+# ERR_INVALID_PARAMETER.
 func open(address: String, level) -> int:
 	close()
 	_ledger = TickLedger.new()
 	_gateway = Gateway.new(_engine, address, token, root_certificate, silence_seconds)
-	var fault: String = _gateway.fault
-	if not (level is String or level is Dictionary):
-		fault = "level: give a Dictionary or an id"
+	_level = Level.new(_gateway, level)
+	var fault: String = _gateway.fault if _level.fault == "" else _level.fault
 	if kept_ticks < 0:
 		fault = "kept_ticks: it is negative"
 	if fault != "":
 		_complain("INVALID_ARGUMENT", fault)
+		_level = null
 		return ERR_INVALID_PARAMETER
-	_level = Level.new(_gateway, level)
 	_ledger.kept_ticks = kept_ticks
 	if match_id != "":
 		_ledger.match_id = match_id
@@ -87,9 +87,9 @@ func latest(time: float) -> Dictionary:
 	}
 
 
-# Where the newest answer puts an NPC, as a Vector2, or null if it has no move.
-func position(npc_id: String, time: float):
-	return null if _ledger.newest == null else _ledger.newest.position(npc_id, time)
+# Where the newest answer puts an NPC or a seeker, as a Vector2, or null if it has no move.
+func position(agent_id: String, time: float):
+	return null if _ledger.newest == null else _ledger.newest.position(agent_id, time)
 
 
 # Has the server prepare for such observers and NPCs, so that no tick waits for a table. It keeps

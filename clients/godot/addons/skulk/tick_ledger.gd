@@ -4,6 +4,9 @@
 const AnsweredTick = preload("answered_tick.gd")
 const JsonWriter = preload("json_writer.gd")
 
+# The server's limit, which a long outage would otherwise pass.
+const MOST_EVIDENCE = 256
+
 var match_id: String = "%x" % _random_number()
 var kept_ticks: int = 0
 var newest = null
@@ -125,13 +128,13 @@ func refuse(message: String) -> void:
 
 
 func recent_as_json() -> String:
-	var text: String = ""
+	var ticks: Array = []
 	for tick in _recent:
 		var request: String = tick["request"]
-		if text == "":
+		if ticks.size() == 0:
 			request = _with_token(request, tick["token"])
-		text += ',{"request":' + request + ',"response":' + tick["response"] + "}"
-	return "[" + text.trim_prefix(",") + "]"
+		ticks.append('{"request":' + request + ',"response":' + tick["response"] + "}")
+	return "[" + JsonWriter.join(ticks) + "]"
 
 
 func _land():
@@ -141,27 +144,59 @@ func _land():
 	return landed
 
 
-# As the server does. It would refuse evidence of a target who has since left the match.
 static func _take_on(older, newer: Dictionary) -> void:
 	if older == null:
 		return
-	newer["events"] = _list(older, "events") + _list(newer, "events")
+	if _list(older, "events").size() > 0:
+		newer["events"] = _in_effect(older["events"] + _list(newer, "events"), _time_of(newer))
 	var search: Dictionary = _search_of(older)
-	var left: Dictionary = {}
-	for target in _list(older, "targets"):
-		left[target.get("id")] = true
-	for target in _list(newer, "targets"):
-		left.erase(target.get("id"))
-	var kept: Array = []
-	for evidence in _list(search, "evidence"):
-		if not left.has(evidence.get("targetId", evidence.get("target_id", ""))):
-			kept.append(evidence)
 	var merged: Dictionary = _search_of(newer)
+	var kept: Array = _evidence_for(newer, older)
+	while kept.size() > max(0, MOST_EVIDENCE - _list(merged, "evidence").size()):
+		kept.pop_front()
 	merged["evidence"] = kept + _list(merged, "evidence")
 	if search.get("withMaps") or search.get("with_maps"):
 		merged.erase("with_maps")
 		merged["withMaps"] = true
 	newer["search"] = merged
+
+
+# Of a switch's events up to the tick's time, only the last has any effect.
+static func _in_effect(events: Array, now: float) -> Array:
+	var last: Dictionary = {}
+	for i in range(events.size()):
+		var key = events[i].get("key")
+		var time: float = _time_of(events[i])
+		if time <= now and (not last.has(key) or _time_of(events[last[key]]) <= time):
+			last[key] = i
+	var kept: Array = []
+	for i in range(events.size()):
+		if not _time_of(events[i]) <= now or last[events[i].get("key")] == i:
+			kept.append(events[i])
+	return kept
+
+
+# The server would refuse evidence of a target who has since left the match.
+static func _evidence_for(newer: Dictionary, older: Dictionary) -> Array:
+	var left: Dictionary = {}
+	for target in _list(older, "targets"):
+		left[target.get("id")] = true
+	for target in _list(newer, "targets"):
+		left.erase(target.get("id"))
+	var all: Array = _list(_search_of(older), "evidence")
+	if left.size() == 0:
+		return all
+	var kept: Array = []
+	for evidence in all:
+		if not left.has(evidence.get("targetId", evidence.get("target_id", ""))):
+			kept.append(evidence)
+	return kept
+
+
+# NaN for what only the server can judge.
+static func _time_of(message: Dictionary) -> float:
+	var time = message.get("time", 0.0)
+	return float(time) if time is float or time is int else NAN
 
 
 static func _search_of(request: Dictionary) -> Dictionary:

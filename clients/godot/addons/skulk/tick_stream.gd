@@ -8,13 +8,12 @@ const STEADY_SECONDS = 5.0
 var _began: float
 var _is_first_tick: bool
 var _was_told_of_closing: bool
-var _is_asking_why: bool
 # Connecting is then of no use until there is a new tick.
 var _was_refused: bool = false
 
 
 func is_open() -> bool:
-	return _connection != null and _connection.is_open() and not _is_asking_why
+	return _connection != null and _connection.is_open()
 
 
 func _is_wanted() -> bool:
@@ -25,7 +24,6 @@ func _open():
 	_began = _gateway.engine.seconds()
 	_is_first_tick = true
 	_was_told_of_closing = false
-	_is_asking_why = false
 	_was_refused = false
 	# If the level has just been submitted again, the tick that missed it is in flight.
 	_ledger.retry()
@@ -49,26 +47,11 @@ func _serve() -> void:
 			_is_first_tick = false
 
 
-func _conclude(error) -> void:
-	if error == null:
-		_connection = null
-		return
-	if _connection.is_unexplained and error["code"] != "UNAVAILABLE" and not _is_asking_why:
-		_ledger.retry()
-		if _ledger.can_send():
-			_ask_why()
-			return
-	if _connection.is_broken and not _was_told_of_closing:
+func _conclude(error: Dictionary) -> void:
+	# A silent server may be making the tick's tables.
+	if _connection.is_broken and not _was_told_of_closing and not _connection.fell_silent:
 		error = _ledger.blame(error)
 	_end_try(error)
-
-
-# What becomes of a tick depends on the error's message, which Godot 4 discards if it comes with the
-# socket's end. The same tick, sent alone, gets the same error or else its answer.
-func _ask_why() -> void:
-	_is_asking_why = true
-	var tick: String = _ledger.take(_level.id, true)
-	_connection = _gateway.request("MatchService/Tick", tick, _gateway.silence_seconds)
 
 
 func _failed(error: Dictionary) -> void:

@@ -11,8 +11,9 @@ from google.protobuf import json_format
 
 from skulk.v1.common_pb2 import Point
 from skulk.v1.level_pb2 import LevelDefinition
-from skulk.v1.match_pb2 import TickRequest, TickResponse, WarmLevelRequest
+from skulk.v1.match_pb2 import NpcMove, TickRequest, TickResponse, WarmLevelRequest
 from skulk.v1.replay_pb2 import RecordedTick, Recording
+from skulk.v1.seeker_pb2 import SeekerMove
 
 from ._endpoint import Endpoint, FileName, Tls
 from ._errors import Error, error_of, invalid
@@ -91,16 +92,19 @@ class Match:
             expired = answer is not None and time > answer.valid_until
             return Latest(answer, expired, stream.error, stream.is_connected)
 
-    def position(self, npc_id: str, time: float) -> tuple[float, float] | None:
-        """Where an NPC should be, by the newest answer's waypoints. None if it has no move."""
+    def position(self, agent_id: str, time: float) -> tuple[float, float] | None:
+        """Where the newest answer puts an NPC or a seeker, or None if it has no move."""
         if not (newest := self._stream.ledger.newest):
             return None
         request, answer = newest
+        time = min(time, answer.valid_until)
         for npc, move in zip(request.npcs, answer.moves, strict=False):
-            if move.id == npc_id and move.HasField("position"):
-                start = move.nudged_to if move.HasField("nudged_to") else npc.position
-                stops = [(waypoint.time, waypoint.position) for waypoint in move.waypoints]
-                return _along([(request.time, start if stops else move.position), *stops], time)
+            if move.id == agent_id and move.HasField("position"):
+                return _follow(move, npc.position, request.time, time)
+        seekers = (each for each in request.observers if each.HasField("seeker"))
+        for seeker, step in zip(seekers, answer.seekers, strict=False):
+            if step.observer_id == agent_id and step.HasField("position"):
+                return _follow(step, seeker.position, request.time, time)
         return None
 
     def save(self, file: FileName) -> None:
@@ -121,7 +125,11 @@ class Match:
             raise error_of("FAILED_PRECONDITION", "the match is closed")
 
 
-def _along(stops: list[tuple[float, Point]], time: float) -> tuple[float, float]:
+def _follow(
+    move: NpcMove | SeekerMove, origin: Point, start: float, time: float
+) -> tuple[float, float]:
+    stops = [(start, move.nudged_to if move.HasField("nudged_to") else origin)]
+    stops += [(waypoint.time, waypoint.position) for waypoint in move.waypoints]
     for (leaves, here), (arrives, there) in itertools.pairwise(stops):
         if time < arrives:
             share = 0 if time <= leaves else (time - leaves) / (arrives - leaves)

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from skulk.v1.match_pb2 import TickRequest, TickResponse
 from skulk.v1.replay_pb2 import RecordedTick
-from skulk.v1.seeker_pb2 import Search
+
+# The server's limit, which a long outage would otherwise pass.
+_MOST_EVIDENCE = 256
 
 
 @dataclass
@@ -104,16 +106,33 @@ class TickLedger:
 
 
 def _take_on(older: TickRequest, newer: TickRequest) -> None:
-    """As the server does. It would refuse evidence of a target who has since left the match."""
+    """It uses up `older`."""
     if older.events:
-        events = TickRequest(events=[*older.events, *newer.events])
-        newer.ClearField("events")
-        newer.MergeFrom(events)
+        _take_on_events(older, newer)
     if older.search.evidence:
-        left = {target.id for target in older.targets} - {target.id for target in newer.targets}
-        kept = [each for each in older.search.evidence if each.target_id not in left]
-        search = Search(evidence=[*kept, *newer.search.evidence])
-        newer.search.ClearField("evidence")
-        newer.search.MergeFrom(search)
+        _take_on_evidence(older, newer)
     if older.search.with_maps:
         newer.search.with_maps = True
+
+
+def _take_on_events(older: TickRequest, newer: TickRequest) -> None:
+    """Of a switch's events up to the tick's time, only the last has any effect."""
+    older.events.extend(newer.events)
+    events = list(older.events)
+    past = sorted((each for each in events if each.time <= newer.time), key=lambda each: each.time)
+    last = {each.key: each for each in past}
+    del newer.events[:]
+    newer.events.extend(e for e in events if not e.time <= newer.time or last[e.key] is e)
+
+
+def _take_on_evidence(older: TickRequest, newer: TickRequest) -> None:
+    kept = older.search.evidence
+    # The server would refuse evidence of a target who has since left the match.
+    if left := {target.id for target in older.targets} - {target.id for target in newer.targets}:
+        for i in reversed(range(len(kept))):
+            if kept[i].target_id in left:
+                del kept[i]
+    del kept[: max(0, len(kept) + len(newer.search.evidence) - _MOST_EVIDENCE)]
+    kept.extend(newer.search.evidence)
+    del newer.search.evidence[:]
+    newer.search.evidence.extend(kept)

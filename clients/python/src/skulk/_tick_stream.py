@@ -183,8 +183,10 @@ class TickStream:
         """Decides what becomes of the tick in flight, and what the game is told."""
         if connection.fell_silent:
             seconds = self._silence_seconds
-            error = error_of("UNAVAILABLE", f"the server was silent for {seconds:g} s")
-        if self._asks_for_level(error):
+            self.error = error_of("UNAVAILABLE", f"the server was silent for {seconds:g} s")
+            # It is not to blame, for the server may be making its tables.
+            self.ledger.retry()
+        elif self._asks_for_level(error):
             self._lacks_level = True
             self.ledger.retry()
         elif error.code == "UNAVAILABLE" and (
