@@ -71,11 +71,13 @@ set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_g
 skulk_library(seeking
   SOURCES seeking/belief.cc seeking/sketch.cc seeking/decision.cc seeking/gaze.cc seeking/look.cc
           seeking/parcel_cutter.cc seeking/parcels.cc seeking/search.cc seeking/search_map.cc
-          seeking/seeker.cc seeking/squad.cc seeking/sweep_plan.cc seeking/terrain.cc
-          seeking/travel.cc
+          seeking/seeker.cc seeking/spacing.cc seeking/squad.cc seeking/sweep_plan.cc
+          seeking/terrain.cc seeking/travel.cc
   PUBLIC skulk_grid skulk_navigation skulk_perception)
 set_source_files_properties(seeking/belief.cc seeking/sketch.cc seeking/travel.cc
   PROPERTIES COMPILE_OPTIONS -O3)
+# In a batch, GCC takes it for a header, and warns of its unnamed namespace.
+set_source_files_properties(seeking/parcel_cutter.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 skulk_library(analysis
   SOURCES analysis/analysis.cc analysis/best_path.cc analysis/crowd_study.cc analysis/features.cc
@@ -93,8 +95,8 @@ skulk_library(questions
   PUBLIC skulk_analysis)
 
 skulk_library(match
-  SOURCES match/director.cc match/errands.cc match/footing.cc match/hunt.cc match/known_patrol.cc
-          match/lighting.cc match/noticing.cc match/play.cc match/situation.cc
+  SOURCES match/director.cc match/errands.cc match/escape.cc match/footing.cc match/hunt.cc
+          match/known_patrol.cc match/lighting.cc match/noticing.cc match/play.cc match/situation.cc
   PUBLIC skulk_analysis skulk_seeking)
 
 skulk_library(episodes

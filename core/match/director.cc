@@ -2,6 +2,7 @@
 
 #include "core/hiding/cover.h"
 #include "core/match/errands.h"
+#include "core/match/escape.h"
 #include "core/navigation/following.h"
 
 namespace skulk {
@@ -33,7 +34,8 @@ class Director::Decision {
         hider_{footing.position, npc.radius, reach, memory.course, &footing.confines},
         exposure_(director.lookout_.ExposureTo(footing.known, npc.stance)),
         effort_(tick_.work_budget),
-        errands_{hider_, director.situation_, director.walker_, effort_} {}
+        errands_{hider_, director.situation_, director.walker_, effort_},
+        escape_(hider_, tick_.time, memory.route) {}
 
   absl::StatusOr<NpcMove> Make() {
     const bool is_seen = IsSeenBy(footing_.hostile);
@@ -71,24 +73,86 @@ class Director::Decision {
     if (npc_.strategy == Strategy::kStandStill) return Stay();
     if (std::optional<Plan> back = ReturnToConfines()) return *std::move(back);
 
-    const Plan calm = RunErrand();
+    const bool is_watched = is_seen && IsSeenBy(footing_.known);
+    if (std::optional<Plan> flight = KeepFleeing(is_watched)) return *std::move(flight);
+
+    // The errand waits while it dodges.
+    const bool is_busy = is_watched && escape_.IsUnderWay();
+    Plan calm = is_busy ? Stay() : RunErrand();
     SKULK_ASSIGN_OR_RETURN(Plan plan, Hide());
+    double seconds = tick_.step_seconds;
     if (plan.is_safe == false) {
       // The thesis's strategies stay until they have been seen.
       const bool looks_ahead =
           npc_.strategy == Strategy::kLookahead || npc_.strategy == Strategy::kOptimal;
-      if (looks_ahead || (is_seen && IsSeenBy(footing_.known))) {
+      if (looks_ahead || is_watched) {
         const std::optional<Polyline> way = WayToCover();
+        if (way) seconds = Length(*way) / npc_.speed;
         // With nowhere to hide, it may as well carry on.
+        if (!way && is_busy) calm = RunErrand();
         plan = way ? Follow(*way, Motive::kCover) : calm;
       }
     }
-    if (plan.to != calm.to && HasReacted()) return plan;
+    if (plan.to != calm.to && HasReacted()) {
+      const bool dodges = is_watched || plan.motive == Motive::kCover;
+      if (!dodges || escape_.Dodge(plan.to, seconds)) return plan;
+      return Flee(WayToShelter());
+    }
     if (plan.to == calm.to && calm.motive == Motive::kNone) return plan;
     if (calm.motive == Motive::kGoal) AdvanceRoute();
     Plan unchanged = calm;
     if (plan.to != calm.to) unchanged.motive = Motive::kDelay;
     return unchanged;
+  }
+
+  // Nothing once the flight is over, or if there is none.
+  std::optional<Plan> KeepFleeing(bool is_watched) {
+    if (!escape_.IsFlight()) return std::nullopt;
+    std::optional<Polyline> way = escape_.WayAhead(director_.walker_);
+    const auto is_exposed = [&](Point place) { return !exposure_.Hides(place, npc_.radius); };
+    if (!is_watched && !is_exposed(hider_.position)) {
+      // A glance away does not stop it, but it does not run on into sight.
+      if (!way || is_exposed(PointAlong(*way, hider_.reach))) return std::nullopt;
+    } else if (!way && !escape_.IsAtBay()) {
+      way = WayToShelter();
+      // It has stood long enough, and may find that a dodge works now.
+      if (!way && escape_.HasStood()) return std::nullopt;
+    }
+    HasReacted();
+    return Flee(way);
+  }
+
+  // With no way that it may take, it stands or goes about its errand.
+  Plan Flee(const std::optional<Polyline>& way) {
+    if (way && escape_.MayTake(*way)) {
+      const Polyline rest = RestOf(*way);
+      escape_.Flee(*way, rest);
+      return Along(rest, Motive::kCover);
+    }
+    Plan plan = RunErrand();
+    escape_.StandAtBay();
+    return plan;
+  }
+
+  // Round the bodies of those who have it in sight, to where they could not see it by turning.
+  std::optional<Polyline> WayToShelter() {
+    Confines confines = footing_.confines;
+    Exposure::Outlines outlines;
+    const std::vector<Observer>& observers = director_.situation_.next_observers;
+    for (size_t i = 0; i < observers.size(); ++i) {
+      if (!footing_.known[i]) continue;
+      const ObserverSet one = ObserverSet().set(i);
+      const Exposure& cone = director_.lookout_.ExposureTo(one, npc_.stance);
+      const bool watches = IsSeenBy(one) || !cone.Hides(hider_.position, npc_.radius);
+      const Exposure& feared = watches ? director_.AllRound().To(one, npc_.stance) : cone;
+      outlines.push_back(feared.outlines().front());
+      const std::optional<Seeker>& seeker = tick_.observers[i].seeker;
+      const double room = npc_.radius + (seeker ? seeker->radius : npc_.radius);
+      if (watches && room > 0) confines.others.push_back({observers[i].position, room});
+    }
+    Hider hider = hider_;
+    hider.confines = &confines;
+    return PathToCover(director_.walker_, Exposure(std::move(outlines)), hider, effort_);
   }
 
   // Cover counts if it is cover on arrival, or the NPC would chase an edge that moves away.
@@ -134,20 +198,25 @@ class Director::Decision {
     return plan;
   }
 
-  Plan Follow(const Polyline& way, Motive motive) {
-    const Polyline rest =
-        AfterOneStep(way, director_.walker_, footing_.confines, npc_.radius, hider_.reach);
+  Polyline RestOf(const Polyline& way) {
+    return AfterOneStep(way, director_.walker_, footing_.confines, npc_.radius, hider_.reach);
+  }
+
+  Plan Along(const Polyline& rest, Motive motive) const {
     Plan plan = {motive, rest[0]};
     double seconds = 0;
     for (size_t i = 1; i < std::min(rest.size(), kMostWaypoints); ++i) {
       seconds += Distance(rest[i - 1], rest[i]) / npc_.speed;
       plan.beyond.push_back({rest[i], seconds});
     }
-    if (motive != Motive::kCover) {
-      way_ = way;
-      rest_ = rest;
-    }
     return plan;
+  }
+
+  Plan Follow(const Polyline& way, Motive motive) {
+    if (motive == Motive::kCover) return Along(RestOf(way), motive);
+    way_ = way;
+    rest_ = RestOf(way);
+    return Along(rest_, motive);
   }
 
   void AdvanceRoute() {
@@ -227,6 +296,7 @@ class Director::Decision {
   const Exposure& exposure_;  // To those that it knows of, at the next step.
   Effort effort_;
   ErrandPlanner errands_;
+  Escape escape_;
   // The way of its errand, and what a step would leave of that.
   Polyline way_;
   Polyline rest_;
@@ -234,13 +304,21 @@ class Director::Decision {
 
 Director::Director(const SightMap& map, const Tick& tick, const Situation& situation,
                    TableShelf& tables, const KnownPatrol* patrol)
-    : tick_(tick),
+    : map_(map),
+      tick_(tick),
       situation_(situation),
       patrol_(patrol),
       lookout_(map, {situation.now, situation.next, situation.next_observers, tick.step_seconds},
                tables),
       present_(map, situation.now, situation.observers),
       walker_(lookout_.scenes()) {}
+
+ExposureCache& Director::AllRound() {
+  if (all_round_) return *all_round_;
+  std::vector<Observer> observers = situation_.next_observers;
+  for (Observer& observer : observers) observer.cone.field_of_view = 360;
+  return all_round_.emplace(map_, situation_.next, std::move(observers));
+}
 
 absl::StatusOr<NpcMove> Director::Direct(const Npc& npc, const Footing& footing,
                                          NpcMemory& memory) {

@@ -22,11 +22,16 @@ class Director {
  private:
   class Decision;
 
+  // The observers at the next step, as if each saw all round.
+  ExposureCache& AllRound();
+
+  const SightMap& map_;
   const Tick& tick_;
   const Situation& situation_;
   const KnownPatrol* patrol_;
   Lookout lookout_;
   ExposureCache present_;
+  std::optional<ExposureCache> all_round_;
   Walker walker_;
   Mover mover_;
   // Most NPCs of a match are as fast as the one before, and rounding a reach is slow.

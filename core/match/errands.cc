@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/hiding/cover.h"
+#include "core/match/escape.h"
 #include "core/navigation/corridor.h"
 
 namespace skulk {
@@ -13,7 +14,8 @@ constexpr double kSecondsOfRoute = 0.5;
 
 uint32_t TagOf(Point goal) {
   const auto bytes = std::bit_cast<std::array<char, sizeof(Point)>>(goal);
-  return static_cast<uint32_t>(Fingerprint({bytes.data(), bytes.size()}) >> 32);
+  const auto tag = static_cast<uint32_t>(Fingerprint({bytes.data(), bytes.size()}) >> 32);
+  return std::max(tag, kLeastTagOfGoal);
 }
 
 void Remember(std::span<const Point> way, Route& route) {
@@ -37,7 +39,13 @@ Polyline ErrandPlanner::WayTo(Point goal, const Exposure& exposure, double time,
     if (way.size() == 1 + route->points.size()) return way;
   }
   Route& planned = route.emplace(Route{TagOf(goal), time + kSecondsOfRoute, {}, true});
-  way = Plan(Attainable(goal), exposure, planned);
+  const Point attainable = Attainable(goal);
+  way = Plan(attainable, exposure, planned);
+  if (way.back() != attainable && !effort.WasCutShort()) {
+    const double nearest = Distance(way.back(), goal);
+    way = effort.Lend(0.3, [&](Effort& part) { return WayNearest(goal, nearest, part); })
+              .value_or(way);
+  }
   Remember(way, planned);
   return way;
 }
@@ -97,6 +105,44 @@ Polyline ErrandPlanner::Plan(Point goal, const Exposure& exposure, Route& route)
     return staged;
   }
   return way;
+}
+
+// It lies along something that is in the way.
+std::optional<Polyline> ErrandPlanner::WayNearest(Point goal, double nearest, Effort& part) {
+  const Mesh& mesh = walker.level().mesh();
+  const double hair = 2 * walker.level().Hair();
+  const Disc leash = {hider.confines->leash.centre, hider.confines->leash.radius - hair};
+  Polyline places;
+  const auto add_beside = [&](const Segment& side, double clearance) {
+    const Point offset = LeftNormal(side) * (clearance + hair);
+    const Segment line = {side.from + offset, side.to + offset};
+    if (SquaredDistance(line, goal) >= nearest * nearest) return;
+    const std::optional<Segment> part_on_leash = leash.radius < kInfinity ? leash.Clip(line) : line;
+    if (!part_on_leash) return;
+    std::optional<Point> place = NearestPoint(*part_on_leash, goal);
+    if (!walker.Fits(*place, hider.radius)) place = Nudged(*place, hider.radius, situation, walker);
+    part.Spend(walker.LastCost());
+    if (place && Distance(*place, goal) < nearest - hair) places.push_back(*place);
+  };
+  part.Spend(mesh.EdgeCount() / 32);
+  for (uint32_t edge = 0; edge < mesh.EdgeCount() && !part.IsSpent(); ++edge) {
+    if (walker.IsWalkable(Mesh::TriangleOf(edge)) && walker.StopsMovement(edge)) {
+      add_beside(mesh.Edge(edge), hider.radius);
+    }
+  }
+  for (const TemporaryBarrier& barrier : walker.temporary()) {
+    if (!barrier.Is(kStopsMovement)) continue;
+    for (const Segment& side : barrier.sides()) add_beside(side.Reversed(), hider.radius);
+  }
+  for (const Fence& fence : hider.confines->fences) {
+    for (const Segment& edge : fence.edges) add_beside(edge, fence.clearance);
+  }
+  std::ranges::stable_sort(places, {}, [&](Point place) { return SquaredLength(place - goal); });
+  PathFinder finder(walker, *hider.confines, hider.position, hider.radius, part);
+  for (const Point place : places) {
+    if (std::optional<Polyline> way = finder.PathWithin(place, kInfinity)) return way;
+  }
+  return std::nullopt;
 }
 
 Polyline ErrandPlanner::ShortestWayTo(Point goal, Effort& part) {

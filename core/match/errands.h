@@ -27,6 +27,8 @@ struct ErrandPlanner {
   // The goal, or a place near it where the hider may be.
   Point Attainable(Point goal);
   Polyline Plan(Point goal, const Exposure& exposure, Route& route);
+  // To the place nearest to a goal that is out of reach, if that is nearer than `nearest`.
+  std::optional<Polyline> WayNearest(Point goal, double nearest, Effort& part);
   Polyline ShortestWayTo(Point goal, Effort& part);
 };
 

@@ -1,26 +1,29 @@
 #include "core/seeking/decision.h"
 
 #include <bit>
+#include <deque>
 
 #include "core/base/dice.h"
+#include "core/base/status.h"
 #include "core/navigation/following.h"
 #include "core/seeking/gaze.h"
+#include "core/seeking/spacing.h"
 
 namespace skulk {
 namespace {
 
 class Decision {
  public:
-  Decision(const Briefing& briefing, const Searcher& searcher, const Terrain& terrain, Squad& squad,
-           TeamPlan& team, SeekerMemory& memory)
+  Decision(const Briefing& briefing, const Searcher& searcher, const Beat& beat)
       : briefing_(briefing),
         searcher_(searcher),
-        terrain_(terrain),
-        squad_(squad),
-        team_(team),
-        memory_(memory) {}
+        terrain_(beat.terrain),
+        squad_(beat.squad),
+        team_(beat.team),
+        memory_(beat.memory) {}
 
-  SeekerMove Make() {
+  // As if no other seeker had a body. It may be changed until Finish.
+  SeekerMove& ChooseWay() {
     for (const Squad::Lead& lead : squad_.leads()) {
       const bool is_sought = !lead.quarry || searcher_.SightingOf(*lead.quarry) != nullptr;
       if (is_sought && briefing_.time - lead.scent->last_time <= seeker_.give_up_seconds) {
@@ -39,6 +42,11 @@ class Decision {
     }
     if (!seeker_.leash.Holds(searcher_.footing)) GoTo(seeker_.leash.centre);
     if (move_.way.empty()) move_.way = {searcher_.footing};
+    travel_.reset();
+    return move_;
+  }
+
+  SeekerMove Finish() {
     move_.heading = TurnedTowards(searcher_.eye.heading, WantedHeading(),
                                   seeker_.turn_rate * briefing_.step_seconds);
     return move_;
@@ -82,17 +90,44 @@ class Decision {
     move_ = {.state = SeekerState::kPursuing, .goal = quarry.position, .quarry = index};
     team_.pursued.push_back(index);
     memory_ = {.lead_time = briefing_.time};
-    watched_ = quarry.position;
     const Point from = searcher_.footing;
+    // One who passes right through it has no bearing to speak of.
+    if (Distance(from, quarry.position) >= quarry.radius / 2) watched_ = quarry.position;
     const double gap = Distance(from, quarry.position) - seeker_.radius - quarry.radius;
     if (gap <= 0) return;
     const Point touch = StepTowards(from, quarry.position, gap);
     if (seeker_.leash.Holds(touch) && briefing_.walker.Allows({from, touch}, seeker_.radius)) {
       move_.way =
           AfterOneStep(std::array{from, touch}, briefing_.walker, {}, seeker_.radius, reach_);
+      if (gap > reach_) Flank(index, gap);
     } else {
       memory_.goal = quarry.position;
       GoTo(quarry.position);
+    }
+  }
+
+  // It veers less where there is less room, and never out of a straight line to the quarry.
+  void Flank(uint32_t index, double gap) {
+    constexpr double kSecondsOfRoom = 0.5;
+    const double veer = FlankingVeer(searcher_, team_.members, briefing_, index);
+    if (veer == 0) return;
+    const Point from = searcher_.footing;
+    const Point centre = briefing_.quarries[index].position;
+    const double contact = Distance(from, centre) - gap;
+    const auto allows = [&](const Segment& move) {
+      return seeker_.leash.Holds(move.to) && briefing_.walker.Allows(move, seeker_.radius);
+    };
+    for (const double share : {1.0, 0.75, 0.5, 0.25}) {
+      const Point direction = DirectionOf(DegreesOf(centre - from) + share * veer);
+      const Point step = from + direction * reach_;
+      const Point ahead =
+          from + direction * std::clamp(seeker_.speed * kSecondsOfRoom, reach_, gap);
+      const Point touch = StepTowards(centre, step, contact);
+      if (allows({from, ahead}) && allows({ahead, StepTowards(centre, ahead, contact)}) &&
+          allows({from, step}) && allows({step, touch})) {
+        move_.way = {step, touch};
+        return;
+      }
     }
   }
 
@@ -147,10 +182,27 @@ class Decision {
     for (uint32_t parcel = 0; parcel < weights.size(); ++parcel) {
       weights_[parcel] *= weights[parcel] * (squad_.IsSwept(parcel) ? kWorthOfSecondLook : 1);
     }
-    const uint32_t vantage = BestVantage(
-        {weights_, EyeAt(searcher_.footing), memory_.goal, team_.claims}, travel(), viewer_);
-    team_.claims.push_back({terrain_.FootholdOf(vantage), searcher_.eye.cone.range});
-    return vantage;
+    std::optional<uint32_t> vantage = KeptVantage();
+    if (!vantage) {
+      vantage = BestVantage({weights_, EyeAt(searcher_.footing), memory_.goal, team_.claims},
+                            travel(), viewer_);
+    }
+    team_.claims.push_back({terrain_.FootholdOf(*vantage), searcher_.eye.cone.range});
+    return *vantage;
+  }
+
+  // However short ticks are, it thinks again only once a glance, or it would waver between equals.
+  std::optional<uint32_t> KeptVantage() {
+    const auto glance_at = [](double time) { return std::floor(time / kGlanceSeconds + 1e-6); };
+    const double last_time = briefing_.time - briefing_.seconds_since_last;
+    if (!memory_.goal || *memory_.goal == searcher_.footing ||
+        briefing_.step_seconds >= kGlanceSeconds ||
+        glance_at(briefing_.time) != glance_at(last_time)) {
+      return std::nullopt;
+    }
+    const uint32_t parcel = travel().NearestTo(*memory_.goal);
+    if (terrain_.FootholdOf(parcel) != *memory_.goal) return std::nullopt;
+    return parcel;
   }
 
   uint32_t Highest(std::span<const float> weights) {
@@ -240,7 +292,9 @@ class Decision {
   double WantedHeading() {
     const Point there = move_.way[0];
     if (move_.state != SeekerState::kPursuing) WatchWhatItSenses();
-    if (watched_ && *watched_ != there) return DegreesOf(*watched_ - there);
+    if (watched_ && *watched_ != there) {
+      return HeadingToFollow(searcher_.eye, DegreesOf(*watched_ - there), briefing_.step_seconds);
+    }
     if (!weights_.empty() && !searcher_.eye.SeesAllRound()) {
       if (const auto best = BestHeading(EyeAt(there), weights_, squad_.sketch(), viewer_))
         return *best;
@@ -283,9 +337,21 @@ class Decision {
 
 }  // namespace
 
-SeekerMove Decide(const Briefing& briefing, const Searcher& searcher, const Terrain& terrain,
-                  Squad& squad, TeamPlan& team, SeekerMemory& memory) {
-  return Decision(briefing, searcher, terrain, squad, team, memory).Make();
+absl::StatusOr<std::vector<SeekerMove>> Decide(const Briefing& briefing,
+                                               std::span<const Beat> beats,
+                                               const Context& context) {
+  std::deque<Decision> decisions;
+  std::vector<SeekerMove*> chosen;
+  for (size_t i = 0; i < beats.size(); ++i) {
+    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
+    chosen.push_back(
+        &decisions.emplace_back(briefing, briefing.searchers[i], beats[i]).ChooseWay());
+  }
+  KeepApart(briefing, chosen);
+  std::vector<SeekerMove> moves;
+  moves.reserve(beats.size());
+  for (Decision& decision : decisions) moves.push_back(decision.Finish());
+  return moves;
 }
 
 }  // namespace skulk

@@ -1,4 +1,4 @@
-// What one seeker does with what its squad knows.
+// What seekers do with what their squads know.
 #pragma once
 
 #include "core/seeking/memory.h"
@@ -14,8 +14,16 @@ struct TeamPlan {
   std::vector<uint32_t> pursued;
 };
 
-// Brings the seeker's memory up to date.
-SeekerMove Decide(const Briefing& briefing, const Searcher& searcher, const Terrain& terrain,
-                  Squad& squad, TeamPlan& team, SeekerMemory& memory);
+// What one seeker decides with.
+struct Beat {
+  const Terrain& terrain;
+  Squad& squad;
+  TeamPlan& team;
+  SeekerMemory& memory;
+};
+
+// A move for each searcher, given a beat for each. Brings their memories up to date.
+absl::StatusOr<std::vector<SeekerMove>> Decide(const Briefing& briefing,
+                                               std::span<const Beat> beats, const Context& context);
 
 }  // namespace skulk

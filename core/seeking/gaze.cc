@@ -34,6 +34,13 @@ double TurnedTowards(double heading, double wanted, double most) {
   return std::remainder(heading + turn, 360);
 }
 
+double HeadingToFollow(const Observer& eye, double bearing, double seconds) {
+  constexpr double kMostSlack = 15;
+  const double slack = std::min(eye.cone.field_of_view / 4, kMostSlack);
+  const double lag = std::clamp(std::remainder(bearing - eye.heading, 360), -slack, slack);
+  return bearing - lag * std::max(1 - seconds / kGlanceSeconds, 0.0);
+}
+
 std::optional<double> BestHeading(const Observer& eye, std::span<const float> weights,
                                   const Sketch& sketch, Viewer& viewer) {
   const std::array<double, kBearings> around = WeightsAround(eye, weights, sketch, viewer);

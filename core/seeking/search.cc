@@ -118,15 +118,16 @@ absl::StatusOr<SearchResult> Search(const Briefing& briefing, const SearchMemory
   };
   for (const Searcher& searcher : briefing.searchers)
     team_of(searcher).members.push_back(&searcher);
+  std::vector<Beat> beats;
   for (const Searcher& searcher : briefing.searchers) {
-    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     SeekerMemory& memory = result.memory.seekers[searcher.key];
     if (const auto kept = before.seekers.find(searcher.key); kept != before.seekers.end()) {
       memory = kept->second;
     }
-    result.moves.push_back(Decide(briefing, searcher, *by_radius[searcher.seeker->radius],
-                                  squads.at(SquadKeyOf(searcher)), team_of(searcher), memory));
+    beats.push_back({*by_radius[searcher.seeker->radius], squads.at(SquadKeyOf(searcher)),
+                     team_of(searcher), memory});
   }
+  SKULK_ASSIGN_OR_RETURN(result.moves, Decide(briefing, beats, context));
   if (briefing.settings.wants_maps) result.maps = MapsOf(squads, briefing);
   return result;
 }
