@@ -200,7 +200,7 @@ absl::StatusOr<PostgresConnection::Result> PostgresConnection::AwaitResult(bool 
   absl::Status status;
   Result last;
   while (true) {
-    if (const absl::Status waited = AwaitServer(); !waited.ok()) {
+    if (absl::Status waited = AwaitServer(); !waited.ok()) {
       connection_.reset();
       return waited;
     }

@@ -117,6 +117,7 @@ def test_its_recording_is_replayed(samples):
 
 
 @pytest.mark.release
+@pytest.mark.skipif("config.option.markexpr != 'release'", reason="only ./dev release runs it")
 def test_write_the_samples_of_this_release(daemon, cluster, postgres, tmp_path):
     samples = RELEASED / skulkd("--version").stdout.split()[0]
     samples.mkdir(parents=True)
