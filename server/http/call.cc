@@ -73,6 +73,7 @@ Call::Call(Switchboard& switchboard, Transport& transport, const Method& method,
   if (!caller.token.empty()) context_.AddMetadata("authorization", "Bearer " + caller.token);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): to leave with steps under way would be worse.
 Call::~Call() {
   if (!rpc_ || has_finished_) return;
   context_.TryCancel();

@@ -39,10 +39,10 @@ void SendReplies(Call& call, HttpWire& wire) {
 }
 
 void SendReply(Call& call, HttpWire& wire) {
-  std::string last;
-  while (std::optional<std::string> reply = call.TakeReply()) last = *std::move(reply);
-  const absl::Status status = call.Finish();
-  wire.Send(status.ok() ? JsonReply(std::move(last)) : ErrorReply(status));
+  Reply reply;
+  while (std::optional<std::string> json = call.TakeReply()) reply = JsonReply(*std::move(json));
+  if (const absl::Status status = call.Finish(); !status.ok()) reply = ErrorReply(status);
+  wire.Send(reply);
 }
 
 }  // namespace

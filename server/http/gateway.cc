@@ -61,7 +61,9 @@ class Listener final : public Gateway {
     // Clients differ on which address this name has first, but all of them try this one.
     if (host == "localhost") host = "127.0.0.1";
     const tcp::endpoint endpoint =
-        *tcp::resolver(loop_).resolve(host, address.substr(address.rfind(':') + 1), {}).begin();
+        *tcp::resolver(loop_)
+             .resolve(host, address.substr(address.rfind(':') + 1), tcp::resolver::numeric_service)
+             .begin();
     acceptor_ = tcp::acceptor(loop_, endpoint);
     port_ = acceptor_.local_endpoint().port();
     AcceptNext();

@@ -40,6 +40,7 @@ class HttpWire::Parser : public beast::http::request_parser<beast::http::string_
 HttpWire::HttpWire(Transport& transport)
     : transport_(transport), parser_(std::make_unique<Parser>()) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): to leave with steps under way would be worse.
 HttpWire::~HttpWire() {
   transport_.Break();
   transport_.RunUntil([&] { return !is_reading_; });

@@ -86,6 +86,7 @@ struct WebSocket::Beast {
 WebSocket::WebSocket(Transport& transport, Allowance& allowance)
     : transport_(transport), allowance_(allowance), beast_(std::make_unique<Beast>(transport)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): to leave with steps under way would be worse.
 WebSocket::~WebSocket() {
   transport_.CloseGently();
   // Whatever Beast had begun now fails.
