@@ -71,11 +71,18 @@ class Decision {
     move_.way = travel().StepTowards(goal, reach_, effort);
   }
 
+  bool Senses(uint32_t quarry) const {
+    const Sighting* sighting = searcher_.SightingOf(quarry);
+    return sighting != nullptr && sighting->is_sensed;
+  }
+
   // The nearest in sight that no teammate is after. It joins a chase only with nothing to track.
   std::optional<uint32_t> ChooseQuarry() const {
     std::optional<std::tuple<int64_t, double, uint32_t>> best;
     for (const uint32_t quarry : squad_.in_sight()) {
-      const int64_t pursuers = std::ranges::count(team_.pursued, quarry);
+      // Were it to leave one whom only it sees, the team would lose that one again at once.
+      const bool is_needed = Senses(quarry) && std::ranges::count(team_.watched, quarry) == 0;
+      const int64_t pursuers = is_needed ? 0 : std::ranges::count(team_.pursued, quarry);
       if (searcher_.SightingOf(quarry) == nullptr || (pursuers > 0 && !leads_.empty())) continue;
       const std::tuple rank = {
           pursuers, Distance(searcher_.footing, briefing_.quarries[quarry].position), quarry};
@@ -89,6 +96,7 @@ class Decision {
     const Quarry& quarry = briefing_.quarries[index];
     move_ = {.state = SeekerState::kPursuing, .goal = quarry.position, .quarry = index};
     team_.pursued.push_back(index);
+    if (Senses(index)) team_.watched.push_back(index);
     memory_ = {.lead_time = briefing_.time};
     const Point from = searcher_.footing;
     // One who passes right through it has no bearing to speak of.

@@ -12,6 +12,7 @@ struct TeamPlan {
   std::vector<const Searcher*> members;
   std::vector<Claim> claims;
   std::vector<uint32_t> pursued;
+  std::vector<uint32_t> watched;  // Of those, the ones that a pursuer sees for itself.
 };
 
 // What one seeker decides with.

@@ -207,6 +207,18 @@ TEST(Manners, TrackersDoNotChangeTheirMindsAtEveryTick) {
   EXPECT_LE(whims, 5);
 }
 
+TEST(Manners, WhoAloneSeesATargetDoesNotLeaveItToATeammate) {
+  Playtest test(kShelves);
+  test.AddSeeker({22, 2}, {24, 2});
+  test.AddSeeker({8, 8}, {2, 8});
+  test.AddTarget({2, 8});
+  test.tick.targets.push_back({.id = "lost", .position = {-100, -100}});
+  test.tick.search.clues = {{{{14, 14}, 1}, 1, 1}};
+  for (int i = 0; i < test.TicksIn(1); ++i) test.arena.Play();
+  EXPECT_EQ(test.arena.hunt.orders[1].move.state, SeekerState::kPursuing);
+  EXPECT_LT(test.SeekerAt(1).x, 7);
+}
+
 TEST(Manners, AGoalAcrossAThinWallIsApproachedAsNearlyAsCanBe) {
   Playtest test(R"({"floors": [{"rect": [[0, 0], [24, 16]]}],
                     "barriers": [{"line": [[12, 1], [12, 15]]}]})");
