@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <set>
 #include <vector>
 
@@ -81,12 +82,14 @@ std::string Expectation(const FieldDescriptor& field) {
                                                   : "an object in { }";
 }
 
-const FieldDescriptor* FindField(const Descriptor& type, std::string_view key) {
-  for (int i = 0; i < type.field_count(); ++i) {
+// Keys come in the fields' order as a rule, so it looks first at those after the last.
+const FieldDescriptor* FindField(const Descriptor& type, std::string_view key,
+                                 const FieldDescriptor* last) {
+  for (int i = last == nullptr ? 0 : last->index() + 1; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
     if (field->json_name() == key || field->name() == key) return field;
   }
-  return nullptr;
+  return last == nullptr ? nullptr : FindField(type, key, nullptr);
 }
 
 std::optional<int> ParseEnum(const FieldDescriptor& field, std::string_view text) {
@@ -183,12 +186,13 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
 
     Kind kind;
     Message* message;  // Of a list or a map, its owner.
+    const Descriptor* type;
     const Reflection* reflection;
     const FieldDescriptor* field = nullptr;  // Of a message, the one whose value is being read.
     size_t first_given = 0;
     int64_t count = 0;  // Of the values that have begun.
     std::optional<std::string_view> key;
-    std::set<std::string_view> keys;
+    std::unique_ptr<std::set<std::string_view>> keys;  // Only a map pays for them.
   };
 
   // "npcs[2].speed".
@@ -236,8 +240,9 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
     if (std::ssize(frames_) == kMaxJsonDepth) {
       return Fail("objects and lists nest more than {} deep", kMaxJsonDepth);
     }
-    frames_.push_back({kind, &message, message.GetReflection(), field, given_.size()});
-    return kind != Frame::kMessage || Count(message.GetDescriptor()->field_count());
+    const Descriptor* type = message.GetDescriptor();
+    frames_.push_back({kind, &message, type, message.GetReflection(), field, given_.size()});
+    return kind != Frame::kMessage || Count(type->field_count());
   }
 
   bool Close() {
@@ -248,8 +253,8 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
 
   bool TakeFieldName(std::string_view key) {
     Frame& frame = frames_.back();
-    const Descriptor& type = *frame.message->GetDescriptor();
-    frame.field = FindField(type, key);
+    const Descriptor& type = *frame.type;
+    frame.field = FindField(type, key, frame.field);
     if (frame.field == nullptr) {
       return CheckUtf8("a key", key) && Fail("unknown key {}; {}", Quoted(key), KeysOf(type));
     }
@@ -268,7 +273,8 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
       return Fail("the JSON's maps have more than the limit of {} keys", kMaxJsonMapKeys);
     }
     frame.key = key;
-    return frame.keys.insert(key).second || Fail("is given twice; keep one");
+    if (!frame.keys) frame.keys = std::make_unique<std::set<std::string_view>>();
+    return frame.keys->insert(key).second || Fail("is given twice; keep one");
   }
 
   bool Take(const Token& token) {

@@ -66,6 +66,7 @@ std::optional<std::string> InPlainDigits(std::string_view text) {
 }  // namespace
 
 size_t Utf8PrefixLength(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, absl::ascii_isascii)) return bytes.size();
   struct {
     void Put(char /*byte*/) {}
   } nowhere;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "server/json/codec.h"
@@ -16,22 +17,53 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 using google::protobuf::Reflection;
 
+// The end of a string, whose own append is a call for every few bytes.
+class Text {
+ public:
+  explicit Text(std::string& string) : string_(string), size_(string.size()) {}
+  ~Text() { string_.erase(string_.begin() + size_, string_.end()); }
+
+  void operator+=(char byte) { *Extend(1) = byte; }
+  void operator+=(std::string_view bytes) { std::ranges::copy(bytes, Extend(bytes.size())); }
+
+  char* Extend(size_t bytes) {
+    if (size_ + bytes > string_.size()) [[unlikely]] {
+      string_.resize(2 * (size_ + bytes));
+    }
+    return &string_[std::exchange(size_, size_ + bytes)];
+  }
+  void EndAt(const char* end) { size_ = end - string_.data(); }
+
+  // Puts the bracket in place of the comma that follows the last item, if there is one.
+  void Close(char bracket) {
+    if (string_[size_ - 1] == ',') --size_;
+    *this += bracket;
+  }
+
+ private:
+  std::string& string_;
+  size_t size_;
+};
+
+void AppendMessage(const Message& message, const google::protobuf::Descriptor& type, Text& text);
+
 template <typename Number>
-void AppendNumber(Number number, std::string& text) {
-  char digits[32];
-  text.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
+void AppendNumber(Number number, Text& text) {
+  constexpr size_t kMostDigits = 32;
+  char* digits = text.Extend(kMostDigits);
+  text.EndAt(std::to_chars(digits, digits + kMostDigits, number).ptr);
 }
 
 // JavaScript would round a number of 64 bits.
 template <typename Integer>
-void AppendQuotedNumber(Integer integer, std::string& text) {
+void AppendQuotedNumber(Integer integer, Text& text) {
   text += '"';
   AppendNumber(integer, text);
   text += '"';
 }
 
 template <typename Real>
-void AppendReal(Real real, std::string& text) {
+void AppendReal(Real real, Text& text) {
   if (std::isfinite(real)) {
     AppendNumber(real, text);
   } else if (std::isnan(real)) {
@@ -42,13 +74,13 @@ void AppendReal(Real real, std::string& text) {
 }
 
 // Of text that needs no escapes.
-void AppendQuoted(std::string_view plain, std::string& text) {
+void AppendQuoted(std::string_view plain, Text& text) {
   text += '"';
   text += plain;
   text += '"';
 }
 
-void AppendEscaped(std::string_view utf8, std::string& text) {
+void AppendEscaped(std::string_view utf8, Text& text) {
   for (const char byte : utf8) {
     if (byte == '"' || byte == '\\') {
       text += '\\';
@@ -64,7 +96,7 @@ void AppendEscaped(std::string_view utf8, std::string& text) {
 }
 
 // A browser would close a WebSocket for one byte that is not UTF-8, so each is replaced.
-void AppendString(std::string_view bytes, std::string& text) {
+void AppendString(std::string_view bytes, Text& text) {
   text += '"';
   while (true) {
     const size_t valid = json::Utf8PrefixLength(bytes);
@@ -76,7 +108,7 @@ void AppendString(std::string_view bytes, std::string& text) {
   text += '"';
 }
 
-void AppendEnum(const FieldDescriptor& field, int number, std::string& text) {
+void AppendEnum(const FieldDescriptor& field, int number, Text& text) {
   if (const auto* value = field.enum_type()->FindValueByNumber(number)) {
     AppendQuoted(value->name(), text);
   } else {
@@ -84,18 +116,12 @@ void AppendEnum(const FieldDescriptor& field, int number, std::string& text) {
   }
 }
 
-// Puts the bracket in place of the comma that follows the last item, if there is one.
-void Close(char bracket, std::string& text) {
-  if (text.back() == ',') text.pop_back();
-  text += bracket;
-}
-
 class FieldWriter {
  public:
   FieldWriter(const Message& message, const Reflection& reflection, const FieldDescriptor* field)
       : message_(message), reflection_(reflection), field_(field) {}
 
-  void Append(std::string& text) const {
+  void Append(Text& text) const {
     if (!field_->is_repeated()) {
       AppendValue(0, text);
     } else if (field_->is_map()) {
@@ -112,7 +138,7 @@ class FieldWriter {
                                  : (reflection_.*kSingle)(message_, field_, more...);
   }
 
-  void AppendValue(int index, std::string& text) const {
+  void AppendValue(int index, Text& text) const {
     using R = Reflection;
     switch (field_->cpp_type()) {
       case FieldDescriptor::CPPTYPE_DOUBLE:
@@ -143,14 +169,15 @@ class FieldWriter {
         AppendStringOrBytes(index, text);
         break;
       case FieldDescriptor::CPPTYPE_MESSAGE:
-        AppendJson(field_->is_repeated() ? reflection_.GetRepeatedMessage(message_, field_, index)
-                                         : reflection_.GetMessage(message_, field_),
-                   &text);
+        AppendMessage(field_->is_repeated()
+                          ? reflection_.GetRepeatedMessage(message_, field_, index)
+                          : reflection_.GetMessage(message_, field_),
+                      *field_->message_type(), text);
         break;
     }
   }
 
-  void AppendStringOrBytes(int index, std::string& text) const {
+  void AppendStringOrBytes(int index, Text& text) const {
     std::string scratch;
     const std::string& bytes =
         Get<&Reflection::GetStringReference, &Reflection::GetRepeatedStringReference>(index,
@@ -162,17 +189,17 @@ class FieldWriter {
     }
   }
 
-  void AppendList(std::string& text) const {
+  void AppendList(Text& text) const {
     text += '[';
     const int size = reflection_.FieldSize(message_, field_);
     for (int i = 0; i < size; ++i) {
       AppendValue(i, text);
       text += ',';
     }
-    Close(']', text);
+    text.Close(']');
   }
 
-  void AppendMap(std::string& text) const {
+  void AppendMap(Text& text) const {
     using Entry = std::pair<std::string, const Message*>;
     const google::protobuf::Descriptor& type = *field_->message_type();
     std::vector<Entry> entries(reflection_.FieldSize(message_, field_));
@@ -188,7 +215,7 @@ class FieldWriter {
       FieldWriter(*entry, *entry->GetReflection(), type.map_value()).Append(text);
       text += ',';
     }
-    Close('}', text);
+    text.Close('}');
   }
 
   const Message& message_;
@@ -196,25 +223,29 @@ class FieldWriter {
   const FieldDescriptor* field_;
 };
 
-}  // namespace
-
-void AppendJson(const Message& message, std::string* text) {
-  const google::protobuf::Descriptor& type = *message.GetDescriptor();
+void AppendMessage(const Message& message, const google::protobuf::Descriptor& type, Text& text) {
   if (json::IsTimestamp(type)) {
-    AppendQuoted(json::FormatTimestamp(message), *text);
+    AppendQuoted(json::FormatTimestamp(message), text);
     return;
   }
   const Reflection& reflection = *message.GetReflection();
-  *text += '{';
+  text += '{';
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
     if (field->has_presence() && !reflection.HasField(message, field)) continue;
-    AppendQuoted(field->json_name(), *text);
-    *text += ':';
-    FieldWriter(message, reflection, field).Append(*text);
-    *text += ',';
+    AppendQuoted(field->json_name(), text);
+    text += ':';
+    FieldWriter(message, reflection, field).Append(text);
+    text += ',';
   }
-  Close('}', *text);
+  text.Close('}');
+}
+
+}  // namespace
+
+void AppendJson(const Message& message, std::string* text) {
+  Text end(*text);
+  AppendMessage(message, *message.GetDescriptor(), end);
 }
 
 }  // namespace skulk
