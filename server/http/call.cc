@@ -96,7 +96,6 @@ absl::Status Call::Send(std::string_view json) {
   if (has_ended_requests_) {
     return InvalidArgument("a request came after the last that {} takes", method_.name());
   }
-  request_->Clear();
   SKULK_RETURN_IF_ERROR(ReadJson(json, request_.get()));
   grpc::ByteBuffer bytes;
   bool is_own = false;
