@@ -20,7 +20,7 @@ skulk_library(telemetry
 
 skulk_library(access
   SOURCES access/gate.cc access/lane.cc access/secrets.cc access/stall_watch.cc access/tls.cc
-          access/tokens.cc access/watched_files.cc
+          access/tokens.cc access/watched_files.cc read_file.cc
   PUBLIC skulk_telemetry gRPC::grpc++
   PRIVATE skulk_formats OpenSSL::SSL)
 
@@ -42,14 +42,15 @@ skulk_library(models
   PRIVATE skulk_engine_version onnx_proto)
 
 skulk_library(jobs
-  SOURCES jobs/analysis_job.cc jobs/crowd_artifacts.cc jobs/lease_keeper.cc jobs/map_artifacts.cc
-          jobs/priority.cc jobs/subject.cc jobs/training_job.cc jobs/worker_pool.cc jobs/workshop.cc
+  SOURCES jobs/analysis_job.cc jobs/cores.cc jobs/crowd_artifacts.cc jobs/lease_keeper.cc
+          jobs/map_artifacts.cc jobs/priority.cc jobs/subject.cc jobs/training_job.cc
+          jobs/worker_pool.cc jobs/workshop.cc
   PUBLIC skulk_models
   PRIVATE TBB::tbb)
 
 skulk_library(matches
-  SOURCES matches/match.cc matches/search_token.cc matches/tick_queue.cc matches/token.cc
-          matches/rerun.cc matches/warming.cc
+  SOURCES matches/match.cc matches/mismatch.cc matches/rerun.cc matches/search_token.cc
+          matches/tally.cc matches/tick_queue.cc matches/token.cc matches/warming.cc
   PUBLIC skulk_jobs
   PRIVATE ZLIB::ZLIB)
 
@@ -62,7 +63,7 @@ skulk_library(server
           api/import_service.cc api/job_calls.cc api/level_service.cc api/match_service.cc
           api/perception_service.cc api/replay_service.cc api/report_service.cc api/rpc_recorder.cc
           api/seeking_service.cc api/tick_streams.cc api/visibility_service.cc
-          flags.cc server.cc upkeep.cc
+          flags.cc inspection.cc server.cc upkeep.cc
   PUBLIC skulk_access skulk_convert CLI11::CLI11
   PRIVATE skulk_engine_version skulk_matches skulk_page skulk_report absl::cleanup TBB::tbb)
 

@@ -18,6 +18,13 @@ CLI::Option* AddMebibytes(CLI::App& app, const std::string& name, int64_t& bytes
 
 }  // namespace
 
+CLI::Option* AddCrossingsFlag(CLI::App& app, Budgets& budgets) {
+  return app
+      .add_option("--max-crossings", budgets.crossings, "Most crossings between a level's edges")
+      ->check(CLI::Range(0, 100'000'000).description(""))
+      ->capture_default_str();
+}
+
 void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& group) {
   const auto range = [](auto least, auto most) { return CLI::Range(least, most).description(""); };
   for (CLI::Option* option : {
@@ -34,10 +41,7 @@ void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& 
                           "Most cells x steps x move offsets in an analysis")
                ->check(range(1.0, 1e30))
                ->capture_default_str(),
-           app.add_option("--max-crossings", options.budgets.crossings,
-                          "Most crossings between a level's edges")
-               ->check(range(0, 100'000'000))
-               ->capture_default_str(),
+           AddCrossingsFlag(app, options.budgets),
        }) {
     option->group(group);
   }

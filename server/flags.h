@@ -14,6 +14,8 @@ inline void Group(const std::string& name, std::initializer_list<CLI::Option*> o
 
 // `options` must outlive `app`.
 void AddResourceFlags(CLI::App& app, ServerOptions& options, const std::string& group);
+// One of those.
+CLI::Option* AddCrossingsFlag(CLI::App& app, Budgets& budgets);
 
 // "0.1.0 (engine 0123456789abcdef)".
 std::string VersionText();

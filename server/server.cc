@@ -11,6 +11,7 @@
 #include "server/api/rpc_recorder.h"
 #include "server/api/services.h"
 #include "server/jobs/analysis_job.h"
+#include "server/jobs/cores.h"
 #include "server/jobs/periodic.h"
 #include "server/jobs/training_job.h"
 #include "server/upkeep.h"
@@ -72,6 +73,8 @@ class GrpcServer final : public Server {
   GrpcServer(const ServerOptions& options, std::unique_ptr<Store> store,
              std::unique_ptr<Secrets> secrets)
       : options_(options),
+        thread_limit_(tbb::global_control::max_allowed_parallelism,
+                      options.threads > 0 ? options.threads : UsableCores()),
         store_(std::move(store)),
         secrets_(std::move(secrets)),
         metrics_(std::make_shared<Metrics>(*store_)),
@@ -85,9 +88,6 @@ class GrpcServer final : public Server {
         backend_{*store_,   cache_,    levels_, models_,         pool_,
                  workshop_, *metrics_, gate_,   options.budgets, options.load},
         pins_(backend_) {
-    if (options.threads > 0) {
-      thread_limit_.emplace(tbb::global_control::max_allowed_parallelism, options.threads);
-    }
     metrics_->DeclareJobKind(kAnalysisKind);
     metrics_->DeclareJobKind(kTrainingKind);
     services_["skulk.v1.LevelService"] = MakeLevelService(backend_);
@@ -120,7 +120,7 @@ class GrpcServer final : public Server {
     chores_.clear();
   }
 
-  absl::Status Serve(const Context& context) {
+  absl::Status Start(const Context& context) override {
     const bool is_daemon = !options_.listen.empty();
     if (is_daemon && options_.role != ReplicaRole::kJobs) {
       // One pin that fails must not keep every replica down.
@@ -207,7 +207,7 @@ class GrpcServer final : public Server {
   }
 
   const ServerOptions options_;
-  std::optional<tbb::global_control> thread_limit_;
+  tbb::global_control thread_limit_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Secrets> secrets_;
   std::shared_ptr<Metrics> metrics_;
@@ -231,13 +231,10 @@ class GrpcServer final : public Server {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options,
-                                                      std::unique_ptr<Store> store,
-                                                      const Context& context) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Create(const ServerOptions& options,
+                                                       std::unique_ptr<Store> store) {
   SKULK_ASSIGN_OR_RETURN(std::unique_ptr<Secrets> secrets, Secrets::Read(options.access));
-  auto server = std::make_unique<GrpcServer>(options, std::move(store), std::move(secrets));
-  SKULK_RETURN_IF_ERROR(server->Serve(context));
-  return server;
+  return std::make_unique<GrpcServer>(options, std::move(store), std::move(secrets));
 }
 
 }  // namespace skulk

@@ -53,7 +53,7 @@ struct ServerOptions {
   std::string health;  // Likewise, for probes that cannot speak TLS.
   ReplicaRole role = ReplicaRole::kAll;
   int workers = 2;  // Jobs that may run at once.
-  int threads = 0;  // That a job may use; 0 for one on each core.
+  int threads = 0;  // That a job may use; 0 for one on each core that the process may use.
   int64_t cache_bytes = int64_t{1024} << 20;
   Budgets budgets;
   AccessOptions access;
@@ -63,13 +63,15 @@ struct ServerOptions {
 
 class Server {
  public:
-  // It warms the pinned levels before it listens, which the context can cancel.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options,
-                                                       std::unique_ptr<Store> store,
-                                                       const Context& context = {});
+  // It has its metrics from now on, but serves nothing until it is started.
+  static absl::StatusOr<std::unique_ptr<Server>> Create(const ServerOptions& options,
+                                                        std::unique_ptr<Store> store);
 
   // Drains, and gives calls ten seconds.
   virtual ~Server() = default;
+
+  // Warms the pinned levels, which the context can cancel, and then listens.
+  virtual absl::Status Start(const Context& context) = 0;
 
   // Reports that it is not serving, ends its streams, and queues its running jobs again. Other
   // calls are still answered.

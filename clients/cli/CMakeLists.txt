@@ -5,8 +5,9 @@ add_executable(skulk
   models.cc output.cc patrols.cc perceive_command.cc progress.cc results.cc run.cc seek_command.cc
   recording_file.cc replay_command.cc spec.cc users_terms.cc visibility_commands.cc warm_commands.cc
   pipeline/advice.cc pipeline/baseline.cc pipeline/budget.cc pipeline/check_command.cc
-  pipeline/grids.cc pipeline/investigator.cc pipeline/level_facts.cc pipeline/measures.cc
-  pipeline/project.cc pipeline/report_folder.cc pipeline/result_cache.cc pipeline/shortfall.cc
-  pipeline/summaries.cc pipeline/values.cc pipeline/verdict.cc)
+  pipeline/check_result.cc pipeline/grids.cc pipeline/investigator.cc pipeline/level_facts.cc
+  pipeline/measures.cc pipeline/project.cc pipeline/report_folder.cc pipeline/result_cache.cc
+  pipeline/shortfall.cc pipeline/summary_html.cc pipeline/summary_json.cc pipeline/summary_junit.cc
+  pipeline/summary_text.cc pipeline/values.cc pipeline/verdict.cc)
 target_link_libraries(skulk PRIVATE
-  skulk_formats skulk_json skulk_server skulk_store pugixml::pugixml)
+  skulk_formats skulk_json skulk_page skulk_report skulk_server skulk_store pugixml::pugixml)

@@ -15,8 +15,7 @@ absl::Status Analyze(Client& client, const Options& options) {
   request.set_request_id(options.request_id);
   request.set_priority(options.priority);
   SKULK_RETURN_IF_ERROR(ParseLabels(options.labels, *request.mutable_labels()));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
   SKULK_ASSIGN_OR_RETURN(const Options paced, WithPace(options, open));
   SKULK_ASSIGN_OR_RETURN(*request.mutable_spec(), SpecOf(paced, open.details));

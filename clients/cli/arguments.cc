@@ -87,9 +87,8 @@ absl::StatusOr<v1::ImageFormat> ImageFormatOf(const std::string& flag, const std
 
 // ReadJson alone takes neither comments nor UTF-16.
 absl::Status ReadRequest(const std::string& path, google::protobuf::Message& request) {
-  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  SKULK_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
   const auto parse = [&]() -> absl::Status {
-    SKULK_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
     SKULK_ASSIGN_OR_RETURN(const nlohmann::json json, ParseStrictJson(text, 1'000'000));
     return Within(fmt::format("is not a {}: ", request.GetDescriptor()->name()),
                   ReadJson(json.dump(), &request));
@@ -156,6 +155,16 @@ absl::StatusOr<v1::Observer> ObserverAt(const std::string& flag, const std::stri
   observer.set_heading(options.heading.value_or(0));
   SKULK_RETURN_IF_ERROR(CheckFinite("--heading", observer.heading()));
   *observer.mutable_cone() = ConeOf(options);
+  return observer;
+}
+
+absl::StatusOr<v1::TickObserver> TickObserverAt(const std::string& position,
+                                                const ObserverOptions& options) {
+  SKULK_ASSIGN_OR_RETURN(const v1::Observer given, ObserverAt("--observer", position, options));
+  v1::TickObserver observer;
+  *observer.mutable_position() = given.position();
+  observer.set_heading(given.heading());
+  *observer.mutable_cone() = given.cone();
   return observer;
 }
 

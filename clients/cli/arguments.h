@@ -34,6 +34,8 @@ v1::Cone ConeOf(const ObserverOptions& options);
 v1::Stance StanceOf(const ObserverOptions& options);
 absl::StatusOr<v1::Observer> ObserverAt(const std::string& flag, const std::string& position,
                                         const ObserverOptions& options);
+absl::StatusOr<v1::TickObserver> TickObserverAt(const std::string& position,
+                                                const ObserverOptions& options);
 absl::Status AddSwitches(const ObserverOptions& options, v1::Scenario& scenario);
 // For a question about one moment.
 absl::StatusOr<google::protobuf::Map<std::string, bool>> SwitchesAtOnce(

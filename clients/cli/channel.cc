@@ -85,10 +85,7 @@ absl::StatusOr<std::string> TokenOf(const ConnectionOptions& options) {
   if (options.token_file.empty()) {
     FillIn(token, "SKULK_TOKEN");
   } else {
-    SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.token_file));
-    const absl::StatusOr<std::string> text = DecodeText(bytes);
-    SKULK_RETURN_IF_ERROR(Within(options.token_file + ": ", text.status()));
-    token = *text;
+    SKULK_ASSIGN_OR_RETURN(token, ReadText(options.token_file));
   }
   token = Trim(token);
   if (token.size() > 1024 || !std::ranges::all_of(token, absl::ascii_isgraph)) {

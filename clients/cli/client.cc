@@ -1,19 +1,17 @@
 #include "clients/cli/client.h"
 
-#include <grpcpp/channel.h>
-
+#include "clients/cli/calls.h"
 #include "clients/cli/channel.h"
+#include "clients/cli/files.h"
 #include "core/base/status.h"
 #include "server/api/chunks.h"
 #include "server/convert/analysis.h"
 #include "server/store/sqlite.h"
 #include "skulk/v1/admin.grpc.pb.h"
 #include "skulk/v1/analysis.grpc.pb.h"
-#include "skulk/v1/import.grpc.pb.h"
 #include "skulk/v1/level.grpc.pb.h"
 #include "skulk/v1/match.grpc.pb.h"
 #include "skulk/v1/perception.grpc.pb.h"
-#include "skulk/v1/replay.grpc.pb.h"
 #include "skulk/v1/report.grpc.pb.h"
 #include "skulk/v1/seeking.grpc.pb.h"
 #include "skulk/v1/visibility.grpc.pb.h"
@@ -50,145 +48,15 @@ absl::StatusOr<v1::Training> TrainingIn(const absl::StatusOr<Response>& response
   return response->training();
 }
 
-class Call : public grpc::ClientContext {
- public:
-  explicit Call(const std::string& token) {
-    if (!token.empty()) AddMetadata("authorization", "Bearer " + token);
-  }
-};
-
 }  // namespace
 
-class Client::Calls {
- public:
-  Calls(std::shared_ptr<grpc::Channel> channel, std::string address, std::string token)
-      : channel_(std::move(channel)), address_(std::move(address)), token_(std::move(token)) {}
-
-  template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                              Response*),
-                                 const Request& request) {
-    Call context(token_);
-    Response response;
-    SKULK_RETURN_IF_ERROR(Converted((Stub(channel_).*method)(&context, request, &response)));
-    return response;
-  }
-
-  template <typename Stub, typename Request, typename Response>
-  using Streaming = std::unique_ptr<grpc::ClientReader<Response>> (Stub::*)(grpc::ClientContext*,
-                                                                            const Request&);
-
-  template <typename Stub, typename Request, typename Response, typename Visit>
-  absl::Status Stream(Streaming<Stub, Request, Response> method, const Request& request,
-                      Visit visit) {
-    Call context(token_);
-    Stub stub(channel_);
-    const auto reader = (stub.*method)(&context, request);
-    absl::Status status;
-    for (Response response; reader->Read(&response);) {
-      if (status.ok()) status = visit(response);
-      if (!status.ok()) context.TryCancel();
-    }
-    status.Update(Converted(reader->Finish()));
-    return status;
-  }
-
-  template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> Merged(Streaming<Stub, Request, Response> method,
-                                  const Request& request) {
-    Response whole;
-    SKULK_RETURN_IF_ERROR(Stream(method, request, [&](const Response& piece) {
-      whole.MergeFrom(piece);
-      return absl::OkStatus();
-    }));
-    return whole;
-  }
-
-  template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<std::string> Download(Streaming<Stub, Request, Response> method,
-                                       const Request& request) {
-    std::string bytes;
-    SKULK_RETURN_IF_ERROR(Stream(method, request, [&](const Response& response) {
-      bytes += response.chunk().data();
-      return absl::OkStatus();
-    }));
-    return bytes;
-  }
-
-  absl::StatusOr<v1::SubmitLevelResponse> Upload(const std::string& bytes) {
-    Call context(token_);
-    Levels stub(channel_);
-    v1::UploadLevelResponse response;
-    const auto writer = stub.UploadLevel(&context, &response);
-    if (WriteChunks<v1::UploadLevelRequest>(bytes, *writer)) writer->WritesDone();
-    SKULK_RETURN_IF_ERROR(Converted(writer->Finish()));
-    return std::move(*response.mutable_submitted());
-  }
-
-  absl::StatusOr<std::string> Inspect(const std::string& bytes) {
-    Call context(token_);
-    v1::ImportService::Stub stub(channel_);
-    const auto stream = stub.InspectUpload(&context);
-    if (WriteChunks<v1::InspectUploadRequest>(bytes, *stream)) stream->WritesDone();
-    std::string reply;
-    for (v1::InspectUploadResponse piece; stream->Read(&piece);) reply += piece.chunk().data();
-    SKULK_RETURN_IF_ERROR(Converted(stream->Finish()));
-    return reply;
-  }
-
-  absl::Status Replay(Visitor<Visitor<v1::ReplayRequest>> upload,
-                      Visitor<v1::ReplayResponse> visit) {
-    Call context(token_);
-    v1::ReplayService::Stub stub(channel_);
-    const auto stream = stub.Replay(&context);
-    bool is_open = true;
-    absl::Status status = upload([&](const v1::ReplayRequest& request) {
-      is_open = stream->Write(request);
-      return is_open ? absl::OkStatus() : absl::CancelledError();
-    });
-    // A server that stops listening says why at the end.
-    if (!is_open) status = absl::OkStatus();
-    status.ok() ? static_cast<void>(stream->WritesDone()) : context.TryCancel();
-    for (v1::ReplayResponse response; stream->Read(&response);) status.Update(visit(response));
-    status.Update(Converted(stream->Finish()));
-    return status;
-  }
-
-  template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> AllPages(grpc::Status (Stub::*method)(grpc::ClientContext*,
-                                                                 const Request&, Response*),
-                                    Request request) {
-    Response all;
-    do {
-      SKULK_ASSIGN_OR_RETURN(const Response page, Unary(method, request));
-      all.MergeFrom(page);
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty());
-    all.clear_next_page_token();
-    return all;
-  }
-
- private:
-  absl::Status Converted(const grpc::Status& status) const {
-    const auto code = static_cast<absl::StatusCode>(status.error_code());
-    if (code == absl::StatusCode::kUnauthenticated && token_.empty()) {
-      return {code, "the server needs a token; set SKULK_TOKEN, or give --token-file"};
-    }
-    if (absl::Status error(code, status.error_message());
-        !absl::IsUnavailable(error) || address_.empty() || IsStoreFault(error)) {
-      return error;
-    }
-    return Error(code, "the server at {} is not available; is skulkd running there, {}? ({})",
-                 address_,
-                 address_.starts_with("https:") ? "and does each trust the other's certificate"
-                                                : "without TLS",
-                 status.error_message());
-  }
-
-  std::shared_ptr<grpc::Channel> channel_;
-  std::string address_;
-  std::string token_;
-};
+absl::Status CheckStoreExists(const ConnectionOptions& connection) {
+  const std::string& store = connection.store;
+  const bool is_file =
+      connection.server.empty() && !store.empty() && store != kInMemoryStore && !IsUrl(store);
+  if (!is_file || FileExists(store)) return absl::OkStatus();
+  return NotFound("{}: there is no such store; check --store or SKULK_STORE", store);
+}
 
 absl::StatusOr<Client> Client::Connect(const ConnectionOptions& connection,
                                        const ServerOptions& local) {
@@ -206,7 +74,8 @@ absl::StatusOr<Client> Client::Connect(const ConnectionOptions& connection,
     return InvalidArgument("--store: only skulkd uses PostgreSQL; give its address as --server");
   }
   SKULK_ASSIGN_OR_RETURN(auto store, OpenSqliteStore(file.empty() ? kInMemoryStore : file));
-  SKULK_ASSIGN_OR_RETURN(client.local_server_, Server::Start(local, std::move(store)));
+  SKULK_ASSIGN_OR_RETURN(client.local_server_, Server::Create(local, std::move(store)));
+  SKULK_RETURN_IF_ERROR(client.local_server_->Start({}));
   client.calls_ = std::make_shared<Calls>(client.local_server_->InProcessChannel(), "", "");
   return client;
 }
@@ -220,11 +89,6 @@ absl::Status Client::RequireLastingStore() const {
 absl::Status Client::RequireServerToDetach() const {
   if (IsRemote()) return absl::OkStatus();
   return InvalidArgument("--detach: the job would stop with this command; give a --server");
-}
-
-absl::StatusOr<v1::InspectFilesResponse> Client::InspectFiles(
-    const v1::InspectFilesRequest& request) {
-  return Parsed<v1::InspectFilesResponse>(calls_->Inspect(request.SerializeAsString()));
 }
 
 absl::StatusOr<v1::SubmitLevelResponse> Client::SubmitLevel(const v1::SubmitLevelRequest& request) {

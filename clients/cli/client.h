@@ -11,7 +11,6 @@
 #include "clients/cli/options.h"
 #include "skulk/v1/admin.pb.h"
 #include "skulk/v1/findings.pb.h"
-#include "skulk/v1/import.pb.h"
 #include "skulk/v1/level.pb.h"
 #include "skulk/v1/match.pb.h"
 #include "skulk/v1/perception.pb.h"
@@ -25,6 +24,11 @@ namespace skulk::cli {
 template <typename Message>
 using Visitor = absl::FunctionRef<absl::Status(const Message&)>;
 
+// Connecting would make a new and empty one, of a name that may only have been mistyped.
+absl::Status CheckStoreExists(const ConnectionOptions& connection);
+
+class Calls;
+
 class Client {
  public:
   // With no server, starts the service in this process and calls that.
@@ -36,7 +40,6 @@ class Client {
   absl::Status RequireLastingStore() const;
   absl::Status RequireServerToDetach() const;
 
-  absl::StatusOr<v1::InspectFilesResponse> InspectFiles(const v1::InspectFilesRequest& request);
   absl::StatusOr<v1::SubmitLevelResponse> SubmitLevel(const v1::SubmitLevelRequest& request);
   absl::StatusOr<v1::GetLevelResponse> GetLevel(const std::string& id);
   absl::StatusOr<v1::LevelDefinition> DownloadLevel(const std::string& id);
@@ -100,8 +103,6 @@ class Client {
   absl::StatusOr<std::string> RenderDifference(const v1::RenderDifferenceRequest& request);
 
  private:
-  class Calls;
-
   std::string address_;
   bool has_lasting_store_ = false;
   std::unique_ptr<Server> local_server_;

@@ -3,16 +3,20 @@
 
 #include <absl/status/status.h>
 
+#include <variant>
+
 #include "clients/cli/options.h"
 
 namespace skulk::cli {
 
 class Client;
 
-using Command = absl::Status (*)(Client&, const Options&);
+using ServiceCommand = absl::Status (*)(Client&, const Options&);
+using FileCommand = absl::Status (*)(const Options&);
+using Command = std::variant<ServiceCommand, FileCommand>;
 
-absl::Status InspectLevel(Client& client, const Options& options);
-absl::Status ConvertLevel(Client& client, const Options& options);
+absl::Status InspectLevel(const Options& options);
+absl::Status ConvertLevel(const Options& options);
 absl::Status SubmitLevel(Client& client, const Options& options);
 absl::Status GetLevel(Client& client, const Options& options);
 absl::Status ListLevels(Client& client, const Options& options);
@@ -65,7 +69,7 @@ absl::Status EndQuietly(int exit_code);
 // The service names the fields of its requests; the user typed flags and files.
 std::string InUsersTerms(std::string message, const Options& options);
 
-// Connects, runs the command and reports any error. Returns the exit code.
+// Connects if need be, runs the command and reports any error. Returns the exit code.
 int Run(Command command, const Options& options);
 
 }  // namespace skulk::cli

@@ -19,7 +19,7 @@ absl::StatusOr<std::array<std::string, 2>> AnalyseBoth(Client& client, const Opt
     const auto start = [&]() -> absl::StatusOr<std::string> {
       SKULK_ASSIGN_OR_RETURN(const LevelSource source, SourceOf(files[i], options));
       SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, source));
-      RemarkOnWarnings(open, files[i]);
+      RemarkOnWarnings(open.details, files[i]);
       // The old level's defaults serve for both, or their cells might differ.
       if (i == 0) {
         SKULK_ASSIGN_OR_RETURN(paced, WithPace(options, open));
@@ -49,9 +49,8 @@ absl::StatusOr<std::array<std::string, 2>> AnalyseBoth(Client& client, const Opt
 absl::Status Diff(Client& client, const Options& options) {
   const std::string& image = options.result.image;
   SKULK_RETURN_IF_ERROR(ImageFormatOf("--image", image).status());
-  if (!image.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(image));
+  SKULK_RETURN_IF_ERROR(CheckWritable(image));
   if (options.are_jobs) {
-    SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
     return ShowDifference(client, options, options.level, options.other_level);
   }
   SKULK_ASSIGN_OR_RETURN(const auto jobs, AnalyseBoth(client, options));

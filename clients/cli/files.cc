@@ -3,12 +3,10 @@
 #include <absl/strings/ascii.h>
 #include <unistd.h>
 
-#include <array>
 #include <filesystem>
 #include <fstream>
 
 #include "clients/cli/output.h"
-#include "core/base/limits.h"
 #include "core/base/status.h"
 #include "core/formats/text.h"
 
@@ -46,33 +44,15 @@ bool IsSameFile(const std::string& one, const std::string& other) {
   return fs::equivalent(one, other, missing);
 }
 
-absl::StatusOr<std::string> ReadFile(const std::string& path) {
-  return ReadFile(path, kMaxFileBytes);
-}
-
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes) {
-  if (fs::is_directory(FileStatusOf(path)))
-    return InvalidArgument("{}: is a folder; give a file", path);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return NotFound("{}: cannot read it: {}", path, LastError());
-  absl::Status too_large =
-      TooLarge("{}: is larger than the limit of {} MiB", path, most_bytes >> 20);
-  std::error_code not_regular;
-  if (const uintmax_t size = fs::file_size(path, not_regular);
-      !not_regular && std::cmp_greater(size, most_bytes)) {
-    return too_large;
-  }
-  std::string bytes;
-  for (std::array<char, 65536> buffer; file.read(buffer.data(), buffer.size()).gcount() > 0;) {
-    bytes.append(buffer.data(), file.gcount());
-    if (std::ssize(bytes) > most_bytes) return too_large;
-  }
-  if (file.bad())
-    return Error(absl::StatusCode::kDataLoss, "{}: cannot read it: {}", path, LastError());
-  return bytes;
+absl::StatusOr<std::string> ReadText(const std::string& path, int64_t most_bytes) {
+  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, most_bytes));
+  absl::StatusOr<std::string> text = DecodeText(bytes);
+  SKULK_RETURN_IF_ERROR(Within(path + ": ", text.status()));
+  return text;
 }
 
 absl::Status CheckWritable(const std::string& path) {
+  if (path.empty()) return absl::OkStatus();
   if (fs::is_directory(FileStatusOf(path))) return CannotWrite(path, "it is a folder");
   const fs::path target = FileExists(path) ? fs::path(path) : (fs::path(".") / path).parent_path();
   return access(target.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, LastError());

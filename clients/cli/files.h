@@ -6,16 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "server/read_file.h"
+
 namespace skulk::cli {
 
 bool FileExists(const std::string& path);
 bool IsSameFile(const std::string& one, const std::string& other);
 
-absl::StatusOr<std::string> ReadFile(const std::string& path);
-// With a limit of its own.
-absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t most_bytes);
+// As UTF-8, however it was saved.
+absl::StatusOr<std::string> ReadText(const std::string& path, int64_t most_bytes = kMaxFileBytes);
 
-// For learning before long work that its result will have nowhere to go.
+// For learning before long work that its result will have nowhere to go. An empty path passes.
 absl::Status CheckWritable(const std::string& path);
 
 // A file that is there already is replaced only once the new one is whole.

@@ -6,9 +6,13 @@
 #include "clients/cli/files.h"
 #include "clients/cli/level_source.h"
 #include "clients/cli/level_text.h"
+#include "clients/cli/patrols.h"
+#include "clients/cli/pipeline/project.h"
 #include "core/base/status.h"
 #include "core/import/option_names.h"
-#include "server/convert/import.h"
+#include "server/api/image_style.h"
+#include "server/convert/shapes.h"
+#include "server/inspection.h"
 
 namespace skulk::cli {
 namespace {
@@ -69,27 +73,53 @@ void PrintInspection(const v1::InspectFilesResponse& found, const std::string& p
   PrintLevel({{"Id", found.level_id()}}, found.summary(), found.details());
 }
 
+// Those of --route, and those that the project's guards walk on the level and the level lacks.
+absl::StatusOr<NamedRoutes> OtherRoutesOf(const Options& options) {
+  NamedRoutes routes;
+  const auto add = [&](const std::string& name, const v1::Patrol& patrol) {
+    const Polyline route = FromProto(patrol.route().points());
+    if (!route.empty()) routes.emplace_back(name, route);
+  };
+  for (const std::string& path : options.observers.routes) {
+    v1::Patrol patrol;
+    SKULK_RETURN_IF_ERROR(ReadRoute(path, patrol));
+    add(StemOf(path), patrol);
+  }
+  if (options.pipeline.project.empty()) return routes;
+  SKULK_ASSIGN_OR_RETURN(const Project project, ReadProject(options.pipeline.project));
+  const std::vector<std::string> names = project.NamesOf(options.level);
+  for (const PinnedScenario& scenario : project.scenarios) {
+    if (std::ranges::find_first_of(names, scenario.levels) == names.end()) continue;
+    for (int guard = 0; const v1::Patrol& patrol : scenario.spec.scenario().patrols()) {
+      add(fmt::format("{}: guard {}", scenario.name, guard++), patrol);
+    }
+  }
+  return routes;
+}
+
+absl::StatusOr<Inspection> InspectionOf(const LevelSource& source, const Options& options) {
+  SKULK_RETURN_IF_ERROR(source.InUsersTerms(Validate(source.options)));
+  Inspection asked = {source.options, options.local.budgets};
+  const std::string& image = options.result.image;
+  if (image.empty()) return asked;
+  SKULK_ASSIGN_OR_RETURN(const v1::ImageFormat format, ImageFormatOf("--image", image));
+  SKULK_RETURN_IF_ERROR(CheckWritable(image));
+  v1::PictureStyle style;
+  style.set_format(format);
+  if (options.result.width) style.set_width(*options.result.width);
+  SKULK_ASSIGN_OR_RETURN(asked.picture, StyleOf(style));
+  SKULK_ASSIGN_OR_RETURN(asked.other_routes, OtherRoutesOf(options));
+  return asked;
+}
+
 }  // namespace
 
-absl::Status InspectLevel(Client& client, const Options& options) {
+absl::Status InspectLevel(const Options& options) {
   const std::string& image = options.result.image;
-  v1::InspectFilesRequest request;
-  if (!image.empty()) {
-    SKULK_ASSIGN_OR_RETURN(const v1::ImageFormat format, ImageFormatOf("--image", image));
-    SKULK_RETURN_IF_ERROR(CheckWritable(image));
-    request.mutable_picture()->set_format(format);
-    if (options.result.width) request.mutable_picture()->set_width(*options.result.width);
-  }
   SKULK_ASSIGN_OR_RETURN(const LevelSource source, SourceOf(options.level, options));
-  SKULK_RETURN_IF_ERROR(source.InUsersTerms(Validate(source.options)));
-  ToProto(source.options, request.mutable_options());
-  {
-    SKULK_ASSIGN_OR_RETURN(Bundle bundle, BundleOf(source.path));
-    // Reading it here gathers its other files. A server must not get to say which are sent.
-    ImportLevel(bundle, source.options);
-    ToProto(bundle, request.mutable_files());
-  }
-  absl::StatusOr<v1::InspectFilesResponse> found = client.InspectFiles(request);
+  SKULK_ASSIGN_OR_RETURN(const Inspection asked, InspectionOf(source, options));
+  SKULK_ASSIGN_OR_RETURN(Bundle bundle, BundleOf(source.path));
+  absl::StatusOr<v1::InspectFilesResponse> found = Inspect(bundle, asked);
   SKULK_RETURN_IF_ERROR(source.InUsersTerms(found.status()));
 
   const std::string picture = std::move(*found->mutable_picture());
@@ -111,18 +141,17 @@ absl::Status InspectLevel(Client& client, const Options& options) {
   return absl::OkStatus();
 }
 
-absl::Status ConvertLevel(Client& client, const Options& options) {
+absl::Status ConvertLevel(const Options& options) {
   SKULK_ASSIGN_OR_RETURN(const LevelSource source, SourceOf(options.level, options));
   SKULK_ASSIGN_OR_RETURN(LevelFile file, ReadLevel(source));
   if (!options.name.empty()) file.name = options.name;
   SKULK_RETURN_IF_ERROR(CheckLength("--name", file.name));
   const std::string text = WriteLevelJson(file);
   // What is written is sure to open, and its warnings are told.
-  v1::InspectFilesRequest request;
-  request.add_files()->set_content(text);
-  const absl::StatusOr<v1::InspectFilesResponse> found = client.InspectFiles(request);
+  SKULK_ASSIGN_OR_RETURN(Bundle written, Bundle::Of("level", text));
+  const auto found = Inspect(written, {.budgets = options.local.budgets});
   SKULK_RETURN_IF_ERROR(Within(source.path + ": ", found.status()));
-  RemarkOnWarnings({.details = found->details()}, source.path);
+  RemarkOnWarnings(found->details(), source.path);
   if (options.output.empty()) {
     Print(text);
     return absl::OkStatus();

@@ -18,7 +18,7 @@ absl::StatusOr<std::string> JobBatch::Start(const v1::CreateAnalysisRequest& req
 }
 
 absl::Status JobBatch::Await(const std::string& id) {
-  const absl::StatusOr<v1::Analysis> job = AwaitEnd(client_, id);
+  const absl::StatusOr<v1::Analysis> job = AwaitAnalysis(client_, id);
   const std::scoped_lock lock(mutex_);
   unfinished_.erase(id);
   return job.ok() ? StatusOf(*job) : job.status();

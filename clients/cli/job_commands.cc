@@ -81,7 +81,6 @@ std::vector<Row> TableOf(const Jobs& jobs, const std::string& subject) {
 // Prints the job that `call` gives for the command's id.
 template <typename Call>
 absl::Status Show(Client& client, const Options& options, Call call) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const auto job, std::invoke(call, client, options.job));
   PrintJob(job, options.json);
   return absl::OkStatus();
@@ -89,7 +88,6 @@ absl::Status Show(Client& client, const Options& options, Call call) {
 
 template <typename Await>
 absl::Status Watch(Client& client, const Options& options, Await await) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const auto job, await(client, options.job));
   PrintJob(job, options.json);
   return StatusOf(job);
@@ -97,7 +95,6 @@ absl::Status Watch(Client& client, const Options& options, Await await) {
 
 absl::Status Delete(Client& client, const Options& options,
                     absl::Status (Client::*call)(const std::string&)) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_RETURN_IF_ERROR((client.*call)(options.job));
   Print(options.json ? "{}\n" : fmt::format("Deleted job {}\n", options.job));
   return absl::OkStatus();
@@ -106,14 +103,12 @@ absl::Status Delete(Client& client, const Options& options,
 }  // namespace
 
 absl::Status GetJob(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const v1::GetAnalysisResponse response, client.GetAnalysis(options.job));
   PrintJob(response.analysis(), options.json);
   return absl::OkStatus();
 }
 
 absl::Status ListJobs(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::ListAnalysesRequest request;
   SKULK_RETURN_IF_ERROR(ReadFilter(options, request));
   if (!options.level.empty()) {
@@ -125,13 +120,12 @@ absl::Status ListJobs(Client& client, const Options& options) {
 }
 
 absl::Status WatchJob(Client& client, const Options& options) {
-  return Watch(client, options, AwaitEnd);
+  return Watch(client, options, AwaitAnalysis);
 }
 
 absl::Status ShowJobResult(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const ResultReport report, ResultReport::Prepare(options));
-  SKULK_ASSIGN_OR_RETURN(const v1::Analysis job, AwaitEnd(client, options.job));
+  SKULK_ASSIGN_OR_RETURN(const v1::Analysis job, AwaitAnalysis(client, options.job));
   SKULK_RETURN_IF_ERROR(StatusOf(job));
   return report.Deliver(client, job.id());
 }
@@ -161,7 +155,6 @@ absl::Status DeleteTraining(Client& client, const Options& options) {
 }
 
 absl::Status ListTrainings(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::ListTrainingsRequest request;
   SKULK_RETURN_IF_ERROR(ReadFilter(options, request));
   SKULK_ASSIGN_OR_RETURN(const auto response, client.ListAllTrainings(request));

@@ -48,21 +48,16 @@ absl::Status GetLevel(Client& client, const Options& options) {
 }
 
 absl::Status ListLevels(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::ListLevelsRequest request;
   SKULK_RETURN_IF_ERROR(ParseLabels(options.labels, *request.mutable_labels()));
   SKULK_ASSIGN_OR_RETURN(const v1::ListLevelsResponse response, client.ListAllLevels(request));
-  if (options.json) {
-    PrintJson(response);
-    return absl::OkStatus();
-  }
   std::vector<Row> rows = {{"id", "name", "vertices", "walkable area", "submitted", "labels"}};
   for (const v1::Level& level : response.levels()) {
     rows.push_back({ShortId(level.id()), level.name(), std::to_string(level.summary().vertices()),
                     fmt::format("{:.8g}", level.summary().walkable_area()),
                     Describe(level.create_time()), Describe(level.labels())});
   }
-  PrintTable("<<>><<", rows);
+  PrintJsonOrTable(options.json, response, "<<>><<", rows);
   return absl::OkStatus();
 }
 
@@ -77,7 +72,6 @@ absl::Status DownloadLevel(Client& client, const Options& options) {
 }
 
 absl::Status DeleteLevel(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::DeleteLevelRequest request;
   SKULK_ASSIGN_OR_RETURN(*request.mutable_id(), LevelIdOf(client, options));
   request.set_force(options.force);

@@ -176,18 +176,24 @@ std::vector<std::string> WarningsOf(const v1::LevelDetails& details) {
   return warnings;
 }
 
-void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id) {
+void RemarkOnWarnings(const v1::LevelDetails& details, const std::string& file_or_id) {
   constexpr size_t kMostShown = 3;
-  const std::vector<std::string> warnings = WarningsOf(level.details);
+  const std::vector<std::string> warnings = WarningsOf(details);
   for (size_t i = 0; i < std::min(warnings.size(), kMostShown); ++i) {
     Remark(fmt::format("warning: {}: {}", file_or_id, warnings[i]));
   }
   if (warnings.size() > kMostShown) {
     Remark(fmt::format("skulk level get lists {} more warnings", warnings.size() - kMostShown));
   }
-  if (std::ranges::count(level.details.warnings(), v1::NOTE_CODE_GAP, &v1::Note::code) > 0) {
+  if (std::ranges::count(details.warnings(), v1::NOTE_CODE_GAP, &v1::Note::code) > 0) {
     Remark("--close-gaps WIDTH closes such gaps");
   }
+}
+
+absl::StatusOr<OpenLevel> OpenAndWarn(Client& client, const Options& options) {
+  SKULK_ASSIGN_OR_RETURN(OpenLevel open, Open(client, options));
+  RemarkOnWarnings(open.details, options.level);
+  return open;
 }
 
 }  // namespace skulk::cli

@@ -52,6 +52,8 @@ absl::StatusOr<OpenLevel> Open(Client& client, const Options& options);
 // But for floor that is sealed off, which an analysis tells of itself when it matters.
 std::vector<std::string> WarningsOf(const v1::LevelDetails& details);
 // The first few of them.
-void RemarkOnWarnings(const OpenLevel& level, const std::string& file_or_id);
+void RemarkOnWarnings(const v1::LevelDetails& details, const std::string& file_or_id);
+// Opens the command's level, and does that.
+absl::StatusOr<OpenLevel> OpenAndWarn(Client& client, const Options& options);
 
 }  // namespace skulk::cli

@@ -8,6 +8,11 @@
 namespace skulk::cli {
 namespace {
 
+CLI::Option* AddFile(CLI::App& app, const std::string& name, std::string& path,
+                     const std::string& help) {
+  return app.add_option(name, path, help)->type_name("FILE");
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -36,7 +41,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : 2;
     }
-    if (command_ != nullptr) return cli::Run(command_, options_);
+    if (command_) return cli::Run(*command_, options_);
     std::cerr << app_.help();
     return 2;
   }
@@ -83,9 +88,40 @@ class CommandLine {
 
   CLI::App& AddOnJob(CLI::App& parent, const std::string& name, const std::string& help,
                      Command command) {
-    CLI::App& app = Add(parent, name, help, command);
+    CLI::App& app = AboutStore(Add(parent, name, help, command));
     app.add_option("JOB", options_.job, "The job's id")->required();
     return app;
+  }
+
+  // Marks a command that only reads or deletes what is stored.
+  CLI::App& AboutStore(CLI::App& app) {
+    return *app.preparse_callback([this](size_t /*arguments*/) { options_.is_about_store = true; });
+  }
+
+  CLI::App& AddList(CLI::App& parent, const std::string& help, Command command) {
+    CLI::App& app = AboutStore(Add(parent, "list", help, command));
+    AddLabels(app, "Only those with this label");
+    return app;
+  }
+
+  CLI::App& AddJobList(CLI::App& parent, const std::string& help, Command command) {
+    CLI::App& app = AddList(parent, help, command);
+    app.add_option("--state", options_.state, "queued, running, succeeded, failed or cancelled");
+    return app;
+  }
+
+  // Returns the flag --detach.
+  CLI::Option* AddJobFlags(CLI::App& app) {
+    AddPriority(app);
+    app.add_option("--request-id", options_.request_id, "The same id again makes no second job");
+    return app.add_flag("--detach", options_.detach,
+                        "Print the job's id and leave it to the server");
+  }
+
+  void AddLocalFlags(CLI::App& app) { AddResourceFlags(app, options_.local, "Without a server"); }
+
+  void AddName(CLI::App& app) {
+    app.add_option("--name", options_.name, "For people [the file's]");
   }
 
   void AddLabels(CLI::App& app, const std::string& help) {
@@ -119,11 +155,15 @@ class CommandLine {
                                   "List what a file holds, and what would be walls", InspectLevel);
     AddFile(inspect, "--image", options_.result.image, "Draw the level: .png or .svg");
     AddWidthFlag(inspect, options_.result);
+    AddRepeated(inspect, "--route", "FILE", options_.observers.routes,
+                "Draw it too: WKT or CSV; repeat it for more")
+        ->needs("--image");
     CLI::App& convert = AddOnFile(level, "convert", "Write a file as Skulk's JSON", ConvertLevel);
     AddFile(convert, "-o,--output", options_.output, "Instead of printing it");
-    convert.add_option("--name", options_.name, "For people [the file's]");
+    AddName(convert);
     for (CLI::App* app : {&inspect, &convert}) {
       AddFile(*app, "--project", options_.pipeline.project, "Read it as this project does");
+      AddCrossingsFlag(*app, options_.local.budgets);
     }
   }
 
@@ -131,16 +171,14 @@ class CommandLine {
     CLI::App& level = AddGroup("level", "Import, check, store and list levels");
     AddImportCommands(level);
     CLI::App& submit = AddOnFile(level, "submit", "Check, repair and store a level", SubmitLevel);
-    submit.add_option("--name", options_.name, "For people [the file's]");
+    AddName(submit);
     AddLabels(submit, "Attach a label");
-    AddResourceFlags(submit, options_.local, "Without a server");
+    AddLocalFlags(submit);
     AddOnLevel(level, "get", "Describe a level, with its repairs and warnings", GetLevel);
-    AddLabels(Add(level, "list", "List the stored levels", ListLevels),
-              "Only those with this label");
-    AddOnLevel(level, "download", "Write a level as Skulk's JSON", DownloadLevel)
-        .add_option("-o,--output", options_.output, "Instead of printing it")
-        ->type_name("FILE");
-    AddOnLevel(level, "delete", "Delete a stored level", DeleteLevel)
+    AddList(level, "List the stored levels", ListLevels);
+    AddFile(AddOnLevel(level, "download", "Write a level as Skulk's JSON", DownloadLevel),
+            "-o,--output", options_.output, "Instead of printing it");
+    AboutStore(AddOnLevel(level, "delete", "Delete a stored level", DeleteLevel))
         .add_flag("--force", options_.force, "Delete its analyses too");
 
     AddWarmFlags(AddOnLevel(level, "warm", "Prepare a server for a match on a level", WarmLevel));
@@ -154,8 +192,8 @@ class CommandLine {
     for (const char* flag : {"--radius", "--crouch", "--fov", "--range", "--pace"}) {
       pin.get_option(flag)->needs("--npc-speed");
     }
-    AddOnLevel(level, "unpin", "Take a level's pin away", UnpinLevel);
-    Add(level, "pins", "List the pinned levels", ListPins);
+    AboutStore(AddOnLevel(level, "unpin", "Take a level's pin away", UnpinLevel));
+    AboutStore(Add(level, "pins", "List the pinned levels", ListPins));
   }
 
   void AddWarmFlags(CLI::App& app) {
@@ -179,7 +217,7 @@ class CommandLine {
     views.add_flag("--shadows", options_.shadows, "Also give the shadow polygons");
     views.add_option("--arc-tolerance", options_.arc_tolerance,
                      "How far polygons may stray from a range's arc, as a share of it [0.001]");
-    AddResourceFlags(views, options_.local, "Without a server");
+    AddLocalFlags(views);
 
     CLI::App& lines =
         AddOnLevel(app_, "line-of-sight", "Say whether points are seen from one", ShowLinesOfSight);
@@ -197,7 +235,7 @@ class CommandLine {
 
     CLI::App& seek = AddOnLevel(app_, "seek", "Measure how soon seekers find a hider again", Seek);
     AddSeekFlags(seek, options_);
-    AddResourceFlags(seek, options_.local, "Without a server");
+    AddLocalFlags(seek);
 
     CLI::App& cover =
         AddOnLevel(app_, "cover", "Find the best places to hide from here", FindCover);
@@ -227,7 +265,7 @@ class CommandLine {
         ->type_name("LEVEL");
     AddImportFlags(app, options_.import, false);
     AddModelFlag(app, options_.perception);
-    AddResourceFlags(app, options_.local, "Without a server");
+    AddLocalFlags(app);
   }
 
   void AddAnalyzeCommand() {
@@ -236,12 +274,9 @@ class CommandLine {
     AddAnalysisFlags(app, options_);
     AddResultFlags(app, options_.result);
     AddLabels(app, "Attach a label to the job");
-    AddPriority(app);
-    app.add_option("--request-id", options_.request_id, "The same id again makes no second job");
-    app.add_flag("--detach", options_.detach, "Print the job's id and leave it to the server")
-        ->excludes("--report", "--csv", "--image", "--plot", "--survival", "--crowd-paths",
-                   "--path-from", "--show");
-    AddResourceFlags(app, options_.local, "Without a server");
+    AddJobFlags(app)->excludes("--report", "--csv", "--image", "--plot", "--survival",
+                               "--crowd-paths", "--path-from", "--show");
+    AddLocalFlags(app);
   }
 
   void AddCheckCommand() {
@@ -256,11 +291,12 @@ class CommandLine {
     app.add_flag("--accept", pipeline.accept, "Write what is measured as the new baseline");
     app.add_option("--cache", pipeline.cache, "Keep results there, and do no work twice")
         ->type_name("FOLDER");
-    app.add_option("--junit", pipeline.junit, "Write the verdicts as JUnit XML")->type_name("FILE");
-    app.add_option("-o,--output", options_.output, "Write them as JSON")->type_name("FILE");
+    AddFile(app, "--junit", pipeline.junit, "Write the verdicts as JUnit XML");
+    AddFile(app, "-o,--output", options_.output, "Write them as JSON");
+    AddFile(app, "--html", pipeline.html, "Write them as one page, the worst first");
     app.add_option("--reports", pipeline.reports, "Write an HTML report of each scenario")
         ->type_name("FOLDER");
-    AddResourceFlags(app, options_.local, "Without a server");
+    AddLocalFlags(app);
   }
 
   void AddDiffCommand() {
@@ -273,16 +309,14 @@ class CommandLine {
     app.add_flag("--jobs", options_.are_jobs, "OLD and NEW are the ids of two finished analyses");
     AddAnalysisFlags(app, options_);
     AddPictureFlags(app, options_.result, "Draw where it changed");
-    AddResourceFlags(app, options_.local, "Without a server");
+    AddLocalFlags(app);
   }
 
   void AddJobCommands() {
     CLI::App& job = AddGroup("job", "Follow analyses, and read their results");
-    CLI::App& list = Add(job, "list", "List the jobs, newest first", ListJobs);
+    CLI::App& list = AddJobList(job, "List the jobs, newest first", ListJobs);
     list.add_option("--level", options_.level, "Only this level's");
     AddImportFlags(list, options_.import, false);
-    list.add_option("--state", options_.state, "queued, running, succeeded, failed or cancelled");
-    AddLabels(list, "Only those with this label");
     AddOnJob(job, "get", "Describe a job", GetJob);
     AddOnJob(job, "watch", "Wait for a job to end; Ctrl-C leaves it running", WatchJob);
     AddResultFlags(AddOnJob(job, "result", "Wait for a job, and show its result", ShowJobResult),
@@ -312,11 +346,6 @@ class CommandLine {
     return app;
   }
 
-  static CLI::Option* AddFile(CLI::App& app, const std::string& name, std::string& path,
-                              const std::string& help) {
-    return app.add_option(name, path, help)->type_name("FILE");
-  }
-
   void AddTrainCommand(CLI::App& model) {
     CLI::App& app = Add(model, "train", "Fit a model to labelled examples", TrainModel);
     app.add_option("EXAMPLES", options_.perception.examples,
@@ -325,14 +354,11 @@ class CommandLine {
     AddFile(app, "-o,--output", options_.output, "Write the model as ONNX");
     AddFile(app, "--plot", options_.result.image, "Write its three plots: .png or .svg");
     AddExampleUnits(app);
-    app.add_option("--name", options_.name, "For people [the file's]");
+    AddName(app);
     AddLabels(app, "Attach a label to the job and the model");
-    AddPriority(app);
-    app.add_option("--request-id", options_.request_id, "The same id again makes no second job");
-    app.add_flag("--detach", options_.detach, "Print the job's id and leave it to the server")
-        ->excludes("--output", "--plot");
+    AddJobFlags(app)->excludes("--output", "--plot");
     AddTrainingFlags(app, options_.perception);
-    AddResourceFlags(app, options_.local, "Without a server");
+    AddLocalFlags(app);
   }
 
   CLI::Option* AddExampleUnits(CLI::App& app) {
@@ -351,15 +377,14 @@ class CommandLine {
 
     CLI::App& import = Add(model, "import", "Check and store a model", ImportModel);
     import.add_option("FILE", given.model, "ONNX, whose bearing is in radians")->required();
-    import.add_option("--name", options_.name, "For people [the file's]");
+    AddName(import);
     AddLabels(import, "Attach a label");
     AddFile(AddOnModel(model, "export", "Write a model as ONNX", ExportModel), "-o,--output",
             options_.output, "Where")
         ->required();
     AddOnModel(model, "get", "Describe a model, and how well it learnt", GetModel).alias("show");
-    AddLabels(Add(model, "list", "List the stored models", ListModels),
-              "Only those with this label");
-    AddOnModel(model, "delete", "Delete a stored model", DeleteModel);
+    AddList(model, "List the stored models", ListModels);
+    AboutStore(AddOnModel(model, "delete", "Delete a stored model", DeleteModel));
 
     CLI::App& evaluate =
         AddOnModel(model, "evaluate", "Give a model's rates, or its score", EvaluateModel);
@@ -377,9 +402,7 @@ class CommandLine {
 
   void AddTrainingCommands() {
     CLI::App& training = AddGroup("training", "Follow the jobs that train models");
-    CLI::App& list = Add(training, "list", "List them, newest first", ListTrainings);
-    list.add_option("--state", options_.state, "queued, running, succeeded, failed or cancelled");
-    AddLabels(list, "Only those with this label");
+    AddJobList(training, "List them, newest first", ListTrainings);
     AddOnJob(training, "get", "Describe one", GetTraining);
     AddOnJob(training, "watch", "Wait for one to end; Ctrl-C leaves it running", WatchTraining);
     AddOnJob(training, "cancel", "Stop one", CancelTraining);
@@ -388,7 +411,7 @@ class CommandLine {
 
   CLI::App app_{"Skulk says what observers see in a level, and how well anyone can hide.", "skulk"};
   Options options_;
-  Command command_ = nullptr;
+  std::optional<Command> command_;
 };
 
 }  // namespace

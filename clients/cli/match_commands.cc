@@ -18,10 +18,6 @@ std::string InWords(const std::string& name, const char* prefix) {
                              {{"_", " "}, {"unspecified", ""}});
 }
 
-void RemarkOn(const Repeated<v1::MatchWarning>& warnings) {
-  for (const v1::MatchWarning& warning : warnings) Remark("warning: " + warning.message());
-}
-
 void PrintMoves(const v1::TickResponse& response) {
   std::vector<Row> rows = {{"npc", "status", "motive", "next position"}};
   for (const v1::NpcMove& move : response.moves()) {
@@ -47,10 +43,7 @@ void PrintNotices(const v1::TickResponse& response) {
   std::vector<Row> rows = {
       {"observer", "target", "distance", "bearing", "sight", "rate", "awareness"}};
   for (const v1::Notice& notice : response.notices()) {
-    rows.push_back(
-        {notice.observer_id(), notice.target_id(), fmt::format("{:.2f}", notice.distance()),
-         fmt::format("{:.0f}", notice.bearing()), fmt::format("{:.0f}%", 100 * notice.sight()),
-         fmt::format("{:.2f}", notice.rate()), fmt::format("{:.2f}", notice.awareness())});
+    rows.push_back(RowOf(notice, notice.observer_id(), notice.target_id()));
   }
   PrintTable("<<>>>>>", rows);
 }
@@ -78,8 +71,7 @@ void PrintSpots(const v1::FindCoverResponse& response) {
 absl::Status PlayTick(Client& client, const Options& options) {
   v1::TickRequest request;
   SKULK_RETURN_IF_ERROR(ReadRequest(options.match.request, request));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
   if (const std::string& model = options.perception.model; !model.empty()) {
     SKULK_ASSIGN_OR_RETURN(*request.mutable_perception()->mutable_model_id(),
@@ -110,12 +102,7 @@ absl::Status FindCover(Client& client, const Options& options) {
   SKULK_ASSIGN_OR_RETURN(*request.mutable_npc()->mutable_position(),
                          ParsePoint("--from", options.from));
   for (const std::string& position : options.match.observers) {
-    SKULK_ASSIGN_OR_RETURN(const v1::Observer given,
-                           ObserverAt("--observer", position, options.observers));
-    v1::TickObserver& observer = *request.add_observers();
-    *observer.mutable_position() = given.position();
-    observer.set_heading(given.heading());
-    *observer.mutable_cone() = given.cone();
+    SKULK_ASSIGN_OR_RETURN(*request.add_observers(), TickObserverAt(position, options.observers));
   }
   for (const std::string& candidate : options.targets) {
     SKULK_ASSIGN_OR_RETURN(*request.add_candidates(), ParsePoint("--candidate", candidate));
@@ -123,8 +110,7 @@ absl::Status FindCover(Client& client, const Options& options) {
   if (options.match.count) request.set_count(*options.match.count);
   if (options.match.max_seconds) request.set_max_seconds(*options.match.max_seconds);
   SKULK_ASSIGN_OR_RETURN(*request.mutable_switches(), SwitchesAtOnce(options.observers));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
 
   SKULK_ASSIGN_OR_RETURN(const v1::FindCoverResponse response, client.FindCover(request));

@@ -120,7 +120,7 @@ absl::Status ScoreModel(Client& client, const Options& options) {
 
 absl::Status SimulateExamples(Client& client, const Options& options) {
   const PerceptionOptions& given = options.perception;
-  if (!options.output.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(options.output));
+  SKULK_RETURN_IF_ERROR(CheckWritable(options.output));
   v1::SimulateExamplesRequest request;
   request.set_rule(given.rule == "inverse" ? v1::LABEL_RULE_INVERSE : v1::LABEL_RULE_REGULAR);
   if (given.episodes) request.set_episodes(*given.episodes);
@@ -128,8 +128,7 @@ absl::Status SimulateExamples(Client& client, const Options& options) {
   if (given.radius) request.set_radius(*given.radius);
   if (given.max_distance) request.set_max_distance(*given.max_distance);
   request.set_seed(given.seed);
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
   SKULK_ASSIGN_OR_RETURN(const auto response, client.SimulateExamples(request));
 
@@ -149,7 +148,7 @@ absl::Status TrainModel(Client& client, const Options& options) {
   if (options.detach) SKULK_RETURN_IF_ERROR(client.RequireServerToDetach());
   SKULK_ASSIGN_OR_RETURN(v1::RenderModelRequest plot, PlotRequest("--plot", options));
   for (const std::string& path : {options.output, options.result.image}) {
-    if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
+    SKULK_RETURN_IF_ERROR(CheckWritable(path));
   }
   SKULK_ASSIGN_OR_RETURN(const v1::CreateTrainingRequest request, TrainingRequest(options));
   if (options.detach) {
@@ -197,7 +196,6 @@ absl::Status GetModel(Client& client, const Options& options) {
 }
 
 absl::Status ListModels(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::ListModelsRequest request;
   SKULK_RETURN_IF_ERROR(ParseLabels(options.labels, *request.mutable_labels()));
   SKULK_ASSIGN_OR_RETURN(const v1::ListModelsResponse response, client.ListAllModels(request));
@@ -212,7 +210,6 @@ absl::Status ListModels(Client& client, const Options& options) {
 }
 
 absl::Status DeleteModel(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const std::string id, StoredModelIdOf(client, options.perception.model));
   SKULK_RETURN_IF_ERROR(client.DeleteModel(id));
   Print(options.json ? "{}\n" : fmt::format("Deleted model {}\n", ShortId(id)));

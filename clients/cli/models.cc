@@ -76,6 +76,16 @@ absl::Status ReadExamples(const std::string& path, std::optional<double> max_dis
   return absl::OkStatus();
 }
 
+Row RowOf(const v1::Notice& notice, const std::string& observer, const std::string& target) {
+  return {observer,
+          target,
+          fmt::format("{:.2f}", notice.distance()),
+          fmt::format("{:.0f}", notice.bearing()),
+          fmt::format("{:.0f}%", 100 * notice.sight()),
+          fmt::format("{:.2f}", notice.rate()),
+          fmt::format("{:.2f}", notice.awareness())};
+}
+
 void PrintScores(const std::vector<std::pair<std::string, v1::ModelScore>>& scores) {
   std::vector<Row> rows = {{"examples", "loss", "noticed, right", "unnoticed, right"}};
   for (const auto& [name, score] : scores) {
@@ -87,8 +97,8 @@ void PrintScores(const std::vector<std::pair<std::string, v1::ModelScore>>& scor
 
 void PrintTrainingSummary(const v1::TrainingSummary& summary) {
   const v1::TrainingOptions& options = summary.options();
-  Print(fmt::format("\n{} epoch{} in batches of {}, at a learning rate of {} with seed {}\n",
-                    options.epochs(), options.epochs() == 1 ? "" : "s", options.batch_size(),
+  Print(fmt::format("\n{} in batches of {}, at a learning rate of {} with seed {}\n",
+                    CountOf(options.epochs(), "epoch"), options.batch_size(),
                     options.learning_rate(), options.seed()));
   std::vector<std::pair<std::string, v1::ModelScore>> scores = {{"learnt", summary.learnt()}};
   if (summary.has_held_out()) {

@@ -20,6 +20,9 @@ absl::StatusOr<v1::ImportModelResponse> ImportFile(Client& client, const std::st
 absl::Status ReadExamples(const std::string& path, std::optional<double> max_distance,
                           google::protobuf::RepeatedPtrField<v1::Example>* out);
 
+// Those two, then its distance, bearing, sight, rate and awareness.
+Row RowOf(const v1::Notice& notice, const std::string& observer, const std::string& target);
+
 // A row for each score, under its name.
 void PrintScores(const std::vector<std::pair<std::string, v1::ModelScore>>& scores);
 void PrintTrainingSummary(const v1::TrainingSummary& summary);

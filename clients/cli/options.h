@@ -76,6 +76,7 @@ struct PipelineOptions {
   bool accept = false;
   std::string cache;
   std::string junit;
+  std::string html;
   std::string reports;
 };
 
@@ -166,6 +167,7 @@ struct Options {
   ConnectionOptions connection;
   ServerOptions local;
   bool json = false;
+  bool is_about_store = false;  // The command only reads or deletes what is stored.
 
   std::string level;  // A file or an id.
   std::string other_level;

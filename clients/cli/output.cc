@@ -88,6 +88,10 @@ std::string Describe(const google::protobuf::Map<std::string, std::string>& labe
 
 std::string Seconds(double seconds) { return fmt::format("{:.1f} s", seconds); }
 
+std::string CountOf(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string ShortId(const std::string& id) { return id.substr(0, 12); }
 
 }  // namespace skulk::cli

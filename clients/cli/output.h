@@ -16,6 +16,11 @@ namespace skulk::cli {
 
 void Print(std::string_view text);
 void Remark(std::string_view text);
+// Each has a message.
+template <typename Warnings>
+void RemarkOn(const Warnings& warnings) {
+  for (const auto& warning : warnings) Remark("warning: " + warning.message());
+}
 // An error if any of the output could not be written.
 absl::Status FlushOutput();
 
@@ -35,6 +40,8 @@ std::string Describe(const v1::Point& point);
 std::string Describe(const google::protobuf::Timestamp& time);
 std::string Describe(const google::protobuf::Map<std::string, std::string>& labels);
 std::string Seconds(double seconds);
+// "1 tick" or "2 ticks".
+std::string CountOf(int64_t count, std::string_view noun);
 // Enough of a level's id to name it.
 std::string ShortId(const std::string& id);
 

@@ -10,7 +10,7 @@ namespace skulk::cli {
 namespace {
 
 // From X,Y or X,Y@HEADING.
-absl::Status ReadObserver(const std::string& text, ObserverOptions options, v1::TickObserver* out) {
+absl::StatusOr<v1::TickObserver> ParseObserver(const std::string& text, ObserverOptions options) {
   const size_t at = text.find('@');
   if (at != std::string::npos) {
     options.heading = ParseNumber(Trim(text.substr(at + 1)));
@@ -19,12 +19,7 @@ absl::Status ReadObserver(const std::string& text, ObserverOptions options, v1::
   }
   if (!options.heading)
     return InvalidArgument("--observer: say which way it faces, with X,Y@HEADING or --heading");
-  SKULK_ASSIGN_OR_RETURN(const v1::Observer given,
-                         ObserverAt("--observer", text.substr(0, at), options));
-  *out->mutable_position() = given.position();
-  out->set_heading(given.heading());
-  *out->mutable_cone() = given.cone();
-  return absl::OkStatus();
+  return TickObserverAt(text.substr(0, at), options);
 }
 
 // Observers and targets are numbered from 1.
@@ -32,9 +27,9 @@ absl::StatusOr<v1::TickRequest> SceneOf(const Options& options) {
   const PerceptionOptions& given = options.perception;
   v1::TickRequest request;
   for (const std::string& text : options.match.observers) {
-    v1::TickObserver* observer = request.add_observers();
-    observer->set_id(std::to_string(request.observers_size()));
-    SKULK_RETURN_IF_ERROR(ReadObserver(text, options.observers, observer));
+    v1::TickObserver& observer = *request.add_observers();
+    SKULK_ASSIGN_OR_RETURN(observer, ParseObserver(text, options.observers));
+    observer.set_id(std::to_string(request.observers_size()));
   }
   for (const std::string& text : options.targets) {
     v1::Target& target = *request.add_targets();
@@ -59,8 +54,7 @@ absl::Status ShowPerception(Client& client, const Options& options) {
   SKULK_ASSIGN_OR_RETURN(v1::TickRequest request, SceneOf(options));
   SKULK_ASSIGN_OR_RETURN(*request.mutable_perception()->mutable_model_id(),
                          ModelIdOf(client, options.perception.model));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
 
   // Awareness is zero at a match's first tick.
@@ -68,17 +62,13 @@ absl::Status ShowPerception(Client& client, const Options& options) {
   request.set_token(first.token());
   request.set_time(seconds);
   SKULK_ASSIGN_OR_RETURN(const v1::TickResponse response, client.Tick(request));
-  for (const v1::MatchWarning& warning : response.warnings())
-    Remark("warning: " + warning.message());
+  RemarkOn(response.warnings());
   std::vector<Row> rows = {{"observer", "target", "distance", "bearing", "sight", "rate",
                             fmt::format("awareness after {:g} s", seconds)}};
   for (int pair = 0; const v1::Notice& notice : response.notices()) {
     const auto [observer, target] = std::div(pair++, request.targets_size());
-    rows.push_back(
-        {Describe(request.observers(observer).position()),
-         Describe(request.targets(target).position()), fmt::format("{:.2f}", notice.distance()),
-         fmt::format("{:.0f}", notice.bearing()), fmt::format("{:.0f}%", 100 * notice.sight()),
-         fmt::format("{:.2f}", notice.rate()), fmt::format("{:.2f}", notice.awareness())});
+    rows.push_back(RowOf(notice, Describe(request.observers(observer).position()),
+                         Describe(request.targets(target).position())));
   }
   PrintJsonOrTable(options.json, response, "<<>>>>>", rows);
   return absl::OkStatus();

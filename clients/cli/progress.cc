@@ -109,7 +109,7 @@ void InterruptHandler::OnInterrupt(std::function<void()> action) {
 
 int InterruptHandler::Signal() { return received_signal; }
 
-absl::StatusOr<v1::Analysis> AwaitEnd(Client& client, const std::string& job_id) {
+absl::StatusOr<v1::Analysis> AwaitAnalysis(Client& client, const std::string& job_id) {
   return Await(client, &Client::WatchAnalysis, job_id);
 }
 

@@ -50,7 +50,7 @@ class InterruptHandler {
 };
 
 // These return the job once it has ended. They outlast a restart of the server.
-absl::StatusOr<v1::Analysis> AwaitEnd(Client& client, const std::string& job_id);
+absl::StatusOr<v1::Analysis> AwaitAnalysis(Client& client, const std::string& job_id);
 absl::StatusOr<v1::Training> AwaitTraining(Client& client, const std::string& job_id);
 
 // Why a job that has ended has no result.

@@ -40,12 +40,9 @@ absl::Status CheckVersion(const nlohmann::json& json) {
 }  // namespace
 
 absl::StatusOr<RecordingFile> RecordingFile::Open(const std::string& path) {
-  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMostBytes));
-  absl::StatusOr<std::string> text = DecodeText(bytes);
-  SKULK_RETURN_IF_ERROR(Within(path + ": ", text.status()));
   RecordingFile file;
   file.path_ = path;
-  file.text_ = *std::move(text);
+  SKULK_ASSIGN_OR_RETURN(file.text_, ReadText(path, kMostBytes));
   SKULK_RETURN_IF_ERROR(Within(path + ": ", file.ReadHeading()));
   return file;
 }

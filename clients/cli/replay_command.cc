@@ -111,9 +111,9 @@ void PrintSeekers(const v1::ReplayResult& result) {
 }
 
 void PrintResult(const v1::ReplayResult& result) {
-  for (const v1::MatchWarning& warning : result.warnings()) Remark("warning: " + warning.message());
-  Print(fmt::format("{} tick{}, from {:.2f} s to {:.2f} s: ", result.ticks(),
-                    result.ticks() == 1 ? "" : "s", result.start_time(), result.end_time()));
+  RemarkOn(result.warnings());
+  Print(fmt::format("{}, from {:.2f} s to {:.2f} s: ", CountOf(result.ticks(), "tick"),
+                    result.start_time(), result.end_time()));
   if (result.same()) {
     Print("every answer is the same as recorded.\n");
   } else {

@@ -108,7 +108,7 @@ absl::StatusOr<ResultReport> ResultReport::Prepare(const Options& options) {
   SKULK_RETURN_IF_ERROR(ImageFormatOf("--plot", asked.plot).status());
   for (const std::string& path :
        {asked.report, asked.image, asked.plot, asked.survival, asked.crowd_paths}) {
-    if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
+    SKULK_RETURN_IF_ERROR(CheckWritable(path));
   }
   if (!asked.csv.empty()) SKULK_RETURN_IF_ERROR(MakeFolder(asked.csv));
   return report;
@@ -131,8 +131,7 @@ absl::Status ResultReport::AskForMap(v1::AnalysisSpec& spec) const {
 
 absl::Status ResultReport::Deliver(Client& client, const std::string& job_id) const {
   SKULK_ASSIGN_OR_RETURN(const v1::AnalysisResult result, client.ReadResult(job_id));
-  for (const v1::AnalysisWarning& warning : result.warnings())
-    Remark("warning: " + warning.message());
+  RemarkOn(result.warnings());
   SKULK_ASSIGN_OR_RETURN(const v1::Findings findings, client.ReadFindings(job_id));
   // One part that fails does not cost the user the others.
   const absl::StatusOr<v1::ReadPathResponse> found = ReadPath(client, job_id);

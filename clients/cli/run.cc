@@ -1,3 +1,4 @@
+#include "clients/cli/arguments.h"
 #include "clients/cli/channel.h"
 #include "clients/cli/client.h"
 #include "clients/cli/commands.h"
@@ -45,11 +46,27 @@ absl::Status CheckTexts(const Options& options) {
   return absl::OkStatus();
 }
 
-absl::Status ConnectAndRun(Command command, const Options& options) {
-  SKULK_RETURN_IF_ERROR(CheckTexts(options));
+bool NamesStoredId(const Options& options) {
+  // A project's name for a level may look like one.
+  return (options.pipeline.project.empty() && LooksLikeId(options.level)) ||
+         LooksLikeId(options.perception.model);
+}
+
+absl::Status ConnectAndRun(ServiceCommand command, const Options& options) {
   SKULK_ASSIGN_OR_RETURN(const ConnectionOptions connection, WithEnvironment(options.connection));
+  const bool needs_store = options.is_about_store || options.are_jobs;
+  if (needs_store || NamesStoredId(options)) SKULK_RETURN_IF_ERROR(CheckStoreExists(connection));
   SKULK_ASSIGN_OR_RETURN(Client client, Client::Connect(connection, options.local));
-  SKULK_RETURN_IF_ERROR(command(client, options));
+  if (needs_store) SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
+  return command(client, options);
+}
+
+absl::Status CheckAndRun(Command command, const Options& options) {
+  SKULK_RETURN_IF_ERROR(CheckTexts(options));
+  const FileCommand* on_files = std::get_if<FileCommand>(&command);
+  SKULK_RETURN_IF_ERROR(on_files != nullptr
+                            ? (*on_files)(options)
+                            : ConnectAndRun(std::get<ServiceCommand>(command), options));
   return FlushOutput();
 }
 
@@ -62,13 +79,13 @@ absl::Status EndQuietly(int exit_code) {
 }
 
 int Run(Command command, const Options& options) {
-  const absl::Status status = CatchExceptions([&] { return ConnectAndRun(command, options); });
+  const absl::Status status = CatchExceptions([&] { return CheckAndRun(command, options); });
   if (status.ok()) return 0;
   if (const auto code = status.GetPayload(kExitCodeKey)) return std::stoi(std::string(*code));
   Remark("error: " + InUsersTerms(MessageOf(status), options));
   if (InterruptHandler::Signal() != 0) return 128 + InterruptHandler::Signal();
   // A check keeps 1 for a budget that fails, and a replay for an answer that differs.
-  return command == Check || command == Replay ? 2 : ExitCodeOf(status);
+  return command == Command(Check) || command == Command(Replay) ? 2 : ExitCodeOf(status);
 }
 
 }  // namespace skulk::cli

@@ -75,13 +75,10 @@ absl::StatusOr<v1::EpisodeSpec> SpecOf(Client& client, const Options& options,
 
 void PrintResult(const v1::EpisodeResult& result) {
   const v1::EpisodeSpec& spec = result.spec();
-  const auto count = [](uint32_t number, const char* noun) {
-    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-  };
   Print(fmt::format(
       "{}, seed {}: {} against {} at {:.3g} of the seeker's speed\n"
       "Steps of {:.6g} in {:g} s, a cone of {:g} degrees and range {:.6g}, the map {}\n\n",
-      count(spec.episodes(), "episode"), spec.seed(), count(spec.seekers(), "seeker"),
+      CountOf(spec.episodes(), "episode"), spec.seed(), CountOf(spec.seekers(), "seeker"),
       NameOf(spec.hider().strategy()), spec.hider().speed() / spec.seeker().speed(),
       spec.seeker().speed() * spec.step_seconds(), spec.step_seconds(), spec.cone().field_of_view(),
       spec.cone().range(), spec.seeker().knows_map() ? "known" : "unknown"));
@@ -101,16 +98,15 @@ void PrintResult(const v1::EpisodeResult& result) {
   }
   PrintTable("<>>>>", rows);
   Print(fmt::format("\nIn brackets are 95% confidence intervals. No find counts as {}.\n",
-                    count(spec.max_steps(), "step")));
+                    CountOf(spec.max_steps(), "step")));
 }
 
 }  // namespace
 
 absl::Status Seek(Client& client, const Options& options) {
   const std::string& report = options.result.report;
-  if (!report.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(report));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_RETURN_IF_ERROR(CheckWritable(report));
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   v1::PlayEpisodesRequest request;
   SKULK_ASSIGN_OR_RETURN(*request.mutable_spec(), SpecOf(client, options, open.level));
   if (!report.empty()) request.mutable_report();

@@ -27,10 +27,8 @@ std::vector<double> ReachesOf(const Options& options) {
 }
 
 absl::StatusOr<std::vector<Polygon>> ReadRegion(const std::string& path) {
-  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  const absl::StatusOr<std::string> text = DecodeText(bytes);
-  SKULK_RETURN_IF_ERROR(Within(path + ": ", text.status()));
-  absl::StatusOr<std::vector<Polygon>> polygons = ReadWktRegion(*text);
+  SKULK_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
+  absl::StatusOr<std::vector<Polygon>> polygons = ReadWktRegion(text);
   SKULK_RETURN_IF_ERROR(Within(path + ": ", polygons.status()));
   return polygons;
 }

@@ -30,8 +30,7 @@ void PrintViewRow(const v1::View& view, const Options& options) {
 }  // namespace
 
 absl::Status ShowVisibility(Client& client, const Options& options) {
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   v1::StreamViewsRequest request;
   request.set_level_id(open.level.id());
   SKULK_ASSIGN_OR_RETURN(*request.mutable_scenario(),
@@ -64,21 +63,16 @@ absl::Status ShowLinesOfSight(Client& client, const Options& options) {
     *request.add_lines() = line;
   }
   SKULK_ASSIGN_OR_RETURN(*request.mutable_switches(), SwitchesAtOnce(options.observers));
-  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, Open(client, options));
-  RemarkOnWarnings(open, options.level);
+  SKULK_ASSIGN_OR_RETURN(const OpenLevel open, OpenAndWarn(client, options));
   request.set_level_id(open.level.id());
 
   SKULK_ASSIGN_OR_RETURN(const auto response, client.CheckLinesOfSight(request));
-  if (options.json) {
-    PrintJson(response);
-    return absl::OkStatus();
-  }
   std::vector<Row> rows;
   rows.reserve(response.seen_size());
   for (int i = 0; i < response.seen_size(); ++i) {
     rows.push_back({Describe(request.lines(i).target()), response.seen(i) ? "seen" : "hidden"});
   }
-  PrintTable("<<", rows);
+  PrintJsonOrTable(options.json, response, "<<", rows);
   return absl::OkStatus();
 }
 

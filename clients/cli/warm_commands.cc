@@ -28,8 +28,8 @@ absl::StatusOr<v1::WarmLevelRequest> WarmthOf(Client& client, const Options& opt
 
 void PrintWarmth(const std::string& level_id, std::string_view state,
                  const v1::WarmLevelResponse& warmed) {
-  Print(fmt::format("Level {} is {}: {} table{}, {:.1f} MiB in all\n", ShortId(level_id), state,
-                    warmed.tables(), warmed.tables() == 1 ? "" : "s",
+  Print(fmt::format("Level {} is {}: {}, {:.1f} MiB in all\n", ShortId(level_id), state,
+                    CountOf(warmed.tables(), "table"),
                     static_cast<double>(warmed.bytes()) / (1 << 20)));
 }
 
@@ -63,7 +63,6 @@ absl::Status PinLevel(Client& client, const Options& options) {
 }
 
 absl::Status UnpinLevel(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::UnpinLevelRequest request;
   SKULK_ASSIGN_OR_RETURN(*request.mutable_level_id(), LevelIdOf(client, options));
   SKULK_ASSIGN_OR_RETURN(const v1::UnpinLevelResponse response, client.UnpinLevel(request));
@@ -77,7 +76,6 @@ absl::Status UnpinLevel(Client& client, const Options& options) {
 }
 
 absl::Status ListPins(Client& client, const Options& options) {
-  SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   SKULK_ASSIGN_OR_RETURN(const v1::ListPinsResponse response, client.ListPins());
   std::vector<Row> rows = {{"level", "kinds of NPC", "of observer", "analyses"}};
   for (const v1::WarmLevelRequest& pin : response.pins()) {

@@ -41,9 +41,8 @@ absl::Status Ticket::Admit(Access access) {
   if (gate_.tokens_ != nullptr) {
     const std::string_view token = BearerIn(MetadataOf(call_, "authorization"));
     if (token.empty()) return Refuse(Refusal::kUnauthenticated, NoToken());
-    grant_.sha256 = Sha256(token);
+    SKULK_RETURN_IF_ERROR(Authorise(gate_.tokens_->Charge(Sha256(token)), access.scopes));
   }
-  SKULK_RETURN_IF_ERROR(Charge(access.scopes));
   client_ = ClientOf(call_);
   switch (access.traffic) {
     case Traffic::kFirstTicks:
@@ -68,10 +67,10 @@ absl::Status Ticket::Admit(Access access) {
 }
 
 absl::StatusOr<Lane::Place> Ticket::AdmitTick(bool begins_match) {
-  if (std::exchange(has_ticked_, true)) {
-    SKULK_RETURN_IF_ERROR(Charge(kQueryScope));
-  } else if (gate_.tokens_ != nullptr && !gate_.tokens_->Knows(grant_.sha256)) {
-    return Refuse(Refusal::kUnauthenticated, UnknownToken());
+  if (Tokens* tokens = gate_.tokens_) {
+    const bool is_paid_for = !std::exchange(has_ticked_, true);
+    SKULK_RETURN_IF_ERROR(Authorise(
+        is_paid_for ? tokens->Find(grant_.sha256) : tokens->Charge(grant_.sha256), kQueryScope));
   }
   if (!begins_match) return gate_.ticks_.Barge(client_);
   if (!gate_.streams_.HasRoom(client_, kNewMatchesShareOfStreams)) return RefuseNewMatch();
@@ -89,9 +88,7 @@ absl::Status Ticket::Reserve(int64_t bytes) {
 
 StallWatch::Wait Ticket::AwaitClient() { return gate_.stalls_.Begin(call_); }
 
-absl::Status Ticket::Charge(Scopes scopes) {
-  if (gate_.tokens_ == nullptr) return absl::OkStatus();
-  absl::StatusOr<Grant> grant = gate_.tokens_->Charge(grant_.sha256);
+absl::Status Ticket::Authorise(absl::StatusOr<Grant> grant, Scopes scopes) {
   if (!grant.ok()) {
     const bool is_unknown = absl::IsUnauthenticated(grant.status());
     return Refuse(is_unknown ? Refusal::kUnauthenticated : Refusal::kRate, grant.status());

@@ -46,7 +46,7 @@ class Ticket {
   StallWatch::Wait AwaitClient();
 
  private:
-  absl::Status Charge(Scopes scopes);
+  absl::Status Authorise(absl::StatusOr<Grant> grant, Scopes scopes);
   absl::Status Refuse(Refusal reason, absl::Status status);
   absl::Status RefuseNewMatch();
 

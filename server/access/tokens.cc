@@ -134,9 +134,11 @@ void Tokens::Replace(const std::vector<Grant>& grants) {
   accounts_ = std::move(accounts);
 }
 
-bool Tokens::Knows(const std::string& sha256) {
+absl::StatusOr<Grant> Tokens::Find(const std::string& sha256) {
   const std::scoped_lock lock(mutex_);
-  return accounts_.contains(sha256);
+  const auto found = accounts_.find(sha256);
+  if (found == accounts_.end()) return UnknownToken();
+  return found->second.grant;
 }
 
 absl::StatusOr<Grant> Tokens::Charge(const std::string& sha256, Clock::time_point now) {

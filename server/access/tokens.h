@@ -42,8 +42,10 @@ class Tokens {
 
   void Replace(const std::vector<Grant>& grants);
 
-  bool Knows(const std::string& sha256);
-  // Counts a call. It is UNAUTHENTICATED for an unknown hash, and RESOURCE_EXHAUSTED past its rate.
+  // It is UNAUTHENTICATED for an unknown hash.
+  absl::StatusOr<Grant> Find(const std::string& sha256);
+  bool Knows(const std::string& sha256) { return Find(sha256).ok(); }
+  // The same, and counts a call. It is RESOURCE_EXHAUSTED past its rate.
   absl::StatusOr<Grant> Charge(const std::string& sha256, Clock::time_point now = Clock::now());
 
  private:

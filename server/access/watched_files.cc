@@ -1,24 +1,18 @@
 #include "server/access/watched_files.h"
 
 #include <filesystem>
-#include <fstream>
 
 #include "core/base/status.h"
+#include "server/read_file.h"
 
 namespace skulk {
 
 absl::StatusOr<std::string> ReadSettingsFile(const std::string& path) {
-  constexpr uintmax_t kMostBytes = 16 << 20;
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return FailedPrecondition("{}: cannot read it: {}", path, error.message());
-  if (size > kMostBytes) return TooLarge("{}: is past the limit of {} MiB", path, kMostBytes >> 20);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    return FailedPrecondition("{}: cannot read it: {}", path,
-                              std::generic_category().message(errno));
+  constexpr int64_t kMostBytes = 16 << 20;
+  if (std::error_code missing; std::filesystem::is_other(path, missing)) {
+    return FailedPrecondition("{}: is a pipe or a device, which cannot be read again", path);
   }
-  return std::string(std::istreambuf_iterator<char>(file), {});
+  return ReadFile(path, kMostBytes);
 }
 
 absl::StatusOr<bool> WatchedFiles::Refresh() {

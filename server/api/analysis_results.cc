@@ -3,6 +3,7 @@
 #include "core/analysis/best_path.h"
 #include "core/analysis/simulation.h"
 #include "server/api/calls.h"
+#include "server/api/image_style.h"
 #include "server/convert/analysis.h"
 #include "server/jobs/crowd_artifacts.h"
 #include "server/jobs/map_artifacts.h"

@@ -25,4 +25,16 @@ struct Backend {
   LoadOptions load;
 };
 
+// Runs `make` on the pool, and gives the StatusOr that it gives.
+template <typename Make>
+auto MakeNow(const Backend& backend, const std::string& kind, int64_t memory_bytes,
+             const Context& context, Make make) -> decltype(make(context)) {
+  decltype(make(context)) made;
+  SKULK_RETURN_IF_ERROR(backend.pool.RunNow(kind, memory_bytes, context, [&](const Context& inner) {
+    made = make(inner);
+    return made.status();
+  }));
+  return made;
+}
+
 }  // namespace skulk

@@ -29,6 +29,17 @@ absl::Status SendChunks(const absl::StatusOr<std::string>& bytes,
   return Delivered(WriteChunks<Response>(*bytes, *writer));
 }
 
+// Sends each hundredth of the progress as a `Response`. Those are few enough that a reader who does
+// not keep up can hold no place in the pool.
+template <typename Response, typename Writer>
+Context SendingProgress(const Context& context, Writer& writer) {
+  return {context.is_cancelled, [&writer, sent = Response()](double share) mutable {
+            if (share < sent.progress() + 0.01) return;
+            sent.set_progress(share);
+            writer.Write(sent);
+          }};
+}
+
 absl::StatusOr<Labels> CheckedLabels(const google::protobuf::Map<std::string, std::string>& labels);
 
 void ToProto(absl::Time time, google::protobuf::Timestamp* out);

@@ -1,13 +1,10 @@
-#include <filesystem>
-
 #include "core/import/limits.h"
-#include "core/level/level_id.h"
-#include "server/api/analysis_results.h"
+#include "server/api/image_style.h"
 #include "server/api/level_calls.h"
 #include "server/api/services.h"
 #include "server/convert/import.h"
 #include "server/convert/level.h"
-#include "server/report/level_sheet.h"
+#include "server/inspection.h"
 #include "skulk/v1/import.grpc.pb.h"
 
 namespace skulk {
@@ -26,11 +23,6 @@ struct Source {
     // A parsed document takes several times its text.
     const auto bytes = static_cast<int64_t>(8 * request.ByteSizeLong()) + (32 << 20);
     return Source{std::move(bundle), *std::move(options), bytes};
-  }
-
-  std::string NameOf(const Import& import) const {
-    if (!import.name.empty()) return import.name;
-    return Legible(std::filesystem::path(bundle.main().path).stem().string(), kMaxNameBytes);
   }
 
   Bundle bundle;
@@ -89,7 +81,7 @@ class ImportService final : public v1::ImportService::Service {
       const Import import = ImportLevel(source.bundle, source.options, inner);
       SKULK_RETURN_IF_ERROR(import.definition.status());
       ToProto(*import.definition, submission.mutable_definition());
-      submission.set_name(request.name().empty() ? source.NameOf(import) : request.name());
+      submission.set_name(request.name().empty() ? NameOf(import, source.bundle) : request.name());
       for (std::string& line : import.Assumptions()) response->add_remarks(std::move(line));
       return absl::OkStatus();
     };
@@ -102,44 +94,16 @@ class ImportService final : public v1::ImportService::Service {
     const absl::StatusOr<ImageStyle> style = StyleOf(request.picture());
     SKULK_RETURN_IF_ERROR(Within("picture.", style.status()));
     SKULK_ASSIGN_OR_RETURN(Source source, Source::Of(request));
-    const auto read = [&](const Context& inner) -> absl::Status {
-      Import import = ImportLevel(source.bundle, source.options, inner);
-      ToProto(import, response);
-      for (const std::string& path : source.bundle.missing()) {
-        response->add_missing_files(Legible(path, 1024));
-      }
-      if (!import.definition.ok()) return Explain(import.definition.status(), inner, response);
-      const auto level = Level::Compile(*std::move(import.definition), backend_.budgets, inner);
-      if (!level.ok()) return Explain(level.status(), inner, response);
-      Describe(**level, request.include_definition(), response);
-      if (!request.has_picture()) return absl::OkStatus();
-      SKULK_ASSIGN_OR_RETURN(*response->mutable_picture(),
-                             DrawLevel(**level, source.NameOf(import), *style, inner));
-      return absl::OkStatus();
+    Inspection asked = {.options = source.options,
+                        .budgets = backend_.budgets,
+                        .wants_definition = request.include_definition()};
+    if (request.has_picture()) asked.picture = *style;
+    const int64_t bytes = source.memory_bytes + (asked.picture ? LevelSheetBytes(*style) : 0);
+    const auto inspect = [&](const Context& inner) {
+      return skulk::Inspect(source.bundle, asked, inner);
     };
-    const int64_t picture_bytes = request.has_picture() ? LevelSheetBytes(*style) : 0;
-    return backend_.pool.RunNow("import", source.memory_bytes + picture_bytes, context, read);
-  }
-
-  // What was learnt on the way to an error is worth having, if there is any.
-  static absl::Status Explain(const absl::Status& error, const Context& context,
-                              v1::InspectFilesResponse* response) {
-    SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-    response->set_problem(MessageOf(error));
-    response->set_needs_choice(absl::IsFailedPrecondition(error));
-    const bool has_news = !response->parts().empty() || !response->picks().empty() ||
-                          !response->missing_files().empty() || response->needs_choice();
-    return has_news ? absl::OkStatus() : error;
-  }
-
-  static void Describe(const Level& level, bool with_definition,
-                       v1::InspectFilesResponse* response) {
-    const double scale = level.definition().frame.scale;
-    response->set_level_id(LevelId(level.definition()));
-    *response->mutable_summary() = SummaryOf(level);
-    *response->mutable_details() = DetailsOf(level);
-    response->set_walkable_area(response->summary().walkable_area() / scale / scale);
-    if (with_definition) ToProto(level.definition(), response->mutable_definition());
+    SKULK_ASSIGN_OR_RETURN(*response, MakeNow(backend_, "import", bytes, context, inspect));
+    return absl::OkStatus();
   }
 
   Backend backend_;

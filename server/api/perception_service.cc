@@ -1,6 +1,6 @@
 #include "core/base/numbers.h"
-#include "server/api/analysis_results.h"
 #include "server/api/content_calls.h"
+#include "server/api/image_style.h"
 #include "server/api/job_calls.h"
 #include "server/api/services.h"
 #include "server/convert/training.h"

@@ -1,4 +1,3 @@
-#include "server/api/analysis_results.h"
 #include "server/api/calls.h"
 #include "server/api/services.h"
 #include "server/matches/rerun.h"
@@ -50,24 +49,25 @@ class ReplayCall {
 
     v1::ReplayResponse response;
     const auto run = [&](const Context& inner) -> absl::StatusOr<std::string> {
-      const Context told = {inner.is_cancelled, [&](double share) { TellProgress(share); }};
+      const Context told = SendingProgress<v1::ReplayResponse>(inner, stream_);
       if (!wants_page) {
         SKULK_ASSIGN_OR_RETURN(*response.mutable_result(), rerun.Run({}, told));
         return "";
       }
-      MatchPage page((*level)->sight, frames);
+      page::MatchPage draft((*level)->sight, frames);
       const auto draw = [&](const RerunTick& played) {
-        return IsDrawn(report, played.recorded) ? page.Add(played) : absl::OkStatus();
+        return IsDrawn(report, played.recorded) ? draft.Add(played) : absl::OkStatus();
       };
       SKULK_ASSIGN_OR_RETURN(*response.mutable_result(), rerun.Run(draw, told));
-      return page.Finish(report.title().empty() ? "Replay" : report.title(), rerun.agents(),
-                         response.result());
+      return draft.Finish(report.title().empty() ? "Replay" : report.title(), rerun.agents(),
+                          response.result());
     };
     SKULK_ASSIGN_OR_RETURN(
-        const std::string page,
-        MakeNow(backend_, "replay", kRerunBytes + wants_page * MatchPage::kBytes, context_, run));
+        const std::string html,
+        MakeNow(backend_, "replay", kRerunBytes + wants_page * page::MatchPage::kBytes, context_,
+                run));
     SKULK_RETURN_IF_ERROR(Delivered(stream_.Write(response)));
-    return Delivered(!wants_page || WriteChunks<v1::ReplayResponse>(page, stream_));
+    return Delivered(!wants_page || WriteChunks<v1::ReplayResponse>(html, stream_));
   }
 
  private:
@@ -76,18 +76,10 @@ class ReplayCall {
     return stream_.Read(&request);
   }
 
-  void TellProgress(double share) {
-    // Few enough that a reader who does not keep up can hold no place in the pool.
-    if (share < progress_.progress() + 0.01) return;
-    progress_.set_progress(share);
-    stream_.Write(progress_);
-  }
-
   const Backend& backend_;
   Ticket& ticket_;
   Stream& stream_;
   Context context_;
-  v1::ReplayResponse progress_;
 };
 
 class ReplayService final : public v1::ReplayService::Service {

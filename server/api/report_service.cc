@@ -1,5 +1,5 @@
-#include "server/api/analysis_results.h"
 #include "server/api/calls.h"
+#include "server/api/image_style.h"
 #include "server/api/services.h"
 #include "server/report/difference/difference_map.h"
 #include "server/report/page/page.h"

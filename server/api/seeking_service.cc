@@ -1,6 +1,5 @@
 #include <oneapi/tbb/task_arena.h>
 
-#include "server/api/analysis_results.h"
 #include "server/api/calls.h"
 #include "server/api/services.h"
 #include "server/convert/episodes.h"
@@ -45,16 +44,10 @@ class SeekingService final : public v1::SeekingService::Service {
     SKULK_RETURN_IF_ERROR(Within("report.", Validate(request.report(), *spec)));
 
     v1::PlayEpisodesResponse response;
-    const auto report_progress = [&](double share) {
-      // Few enough that a reader who does not keep up can hold no place in the pool.
-      if (share < response.progress() + 0.01) return;
-      response.set_progress(share);
-      writer->Write(response);
-    };
     const auto play = [&](const Context& inner) -> absl::StatusOr<v1::EpisodeResult> {
+      const Context told = SendingProgress<v1::PlayEpisodesResponse>(inner, *writer);
       SKULK_ASSIGN_OR_RETURN(const auto steps,
-                             skulk::PlayEpisodes(VenueOn(*level, inner), *spec,
-                                                 {inner.is_cancelled, report_progress}));
+                             skulk::PlayEpisodes(VenueOn(*level, inner), *spec, told));
       return ResultOf(given, steps);
     };
     SKULK_ASSIGN_OR_RETURN(*response.mutable_result(),

@@ -44,12 +44,41 @@ bool IsStopAsked() {
   return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
 }
 
+sigset_t StopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  return signals;
+}
+
+absl::Status ServeUntilStopped(Server& server, const Settings& settings, int metrics_port) {
+  SKULK_RETURN_IF_ERROR(server.Start({.is_cancelled = IsStopAsked}));
+  std::unique_ptr<Gateway> gateway;
+  if (!settings.gateway.address.empty()) {
+    SKULK_ASSIGN_OR_RETURN(gateway, Gateway::Start(settings.gateway, server));
+  }
+  const std::string& store = settings.store;
+  Log(Severity::kInfo, "listening",
+      {{"address", settings.server.listen},
+       {"port", server.port()},
+       {"metrics_port", metrics_port},
+       {"http_port", gateway ? gateway->port() : 0},
+       {"health_port", server.health_port()},
+       {"store", IsUrl(store) ? DescribeUrl(store).value_or("") : store},
+       {"version", VersionText()}});
+
+  const sigset_t signals = StopSignals();
+  int received = 0;
+  sigwait(&signals, &received);
+  Log(Severity::kInfo, "stopping", {{"signal", received}});
+  server.Drain();
+  return absl::OkStatus();
+}
+
 absl::Status Run(Settings settings) {
   // Threads inherit the mask, so only sigwait sees these.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
+  const sigset_t stop_signals = StopSignals();
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   // These would kill it for a closed socket, for a habit of reloading, or for a full quota.
   for (const int ignored : {SIGPIPE, SIGHUP, SIGXFSZ}) std::signal(ignored, SIG_IGN);
@@ -58,35 +87,20 @@ absl::Status Run(Settings settings) {
   SKULK_RETURN_IF_ERROR(Settle(settings));
   if (settings.only_checks) return absl::OkStatus();
   SKULK_ASSIGN_OR_RETURN(auto exposer, ListenForScrapes(settings.metrics));
-  const bool is_shared = IsUrl(settings.store);
   SKULK_ASSIGN_OR_RETURN(std::unique_ptr<Store> store,
-                         is_shared ? OpenPostgresStore(settings.store, settings.store_connections)
-                                   : OpenSqliteStore(settings.store));
+                         IsUrl(settings.store)
+                             ? OpenPostgresStore(settings.store, settings.store_connections)
+                             : OpenSqliteStore(settings.store));
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  absl::StatusOr<std::unique_ptr<Server>> server =
-      Server::Start(settings.server, std::move(store), {.is_cancelled = IsStopAsked});
-  if (!server.ok()) return IsStopAsked() ? absl::OkStatus() : server.status();
-  std::unique_ptr<Gateway> gateway;
-  if (!settings.gateway.address.empty()) {
-    SKULK_ASSIGN_OR_RETURN(gateway, Gateway::Start(settings.gateway, **server));
-  }
-  if (exposer) exposer->RegisterCollectable((*server)->metrics());
-  Log(Severity::kInfo, "listening",
-      {{"address", settings.server.listen},
-       {"port", (*server)->port()},
-       {"metrics_port", exposer ? exposer->GetListeningPorts().front() : 0},
-       {"http_port", gateway ? gateway->port() : 0},
-       {"health_port", (*server)->health_port()},
-       {"store", is_shared ? DescribeUrl(settings.store).value_or("") : settings.store},
-       {"version", VersionText()}});
-
-  int received = 0;
-  sigwait(&stop_signals, &received);
-  Log(Severity::kInfo, "stopping", {{"signal", received}});
-  (*server)->Drain();
-  gateway.reset();
-  if (exposer) exposer->RemoveCollectable((*server)->metrics());
-  server->reset();
+  SKULK_ASSIGN_OR_RETURN(auto server, Server::Create(settings.server, std::move(store)));
+  // From before the start, for pinned levels can take minutes to warm.
+  if (exposer) exposer->RegisterCollectable(server->metrics());
+  const int metrics_port = exposer ? exposer->GetListeningPorts().front() : 0;
+  const absl::Status status =
+      CatchExceptions([&] { return ServeUntilStopped(*server, settings, metrics_port); });
+  if (exposer) exposer->RemoveCollectable(server->metrics());
+  server.reset();
+  if (!IsStopAsked()) SKULK_RETURN_IF_ERROR(status);
   Log(Severity::kInfo, "stopped");
   // The exposer holds nothing, and would take two seconds to destruct.
   std::quick_exit(0);

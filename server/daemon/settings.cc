@@ -7,7 +7,6 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
-#include <thread>
 
 #include "core/base/status.h"
 #include "core/formats/text.h"
@@ -15,6 +14,7 @@
 #include "server/access/secrets.h"
 #include "server/flags.h"
 #include "server/http/origins.h"
+#include "server/jobs/cores.h"
 #include "server/store/postgres_connection.h"
 
 namespace skulk {
@@ -183,8 +183,7 @@ void AddSettingFlags(CLI::App& app, Settings& settings) {
   ServerOptions& server = settings.server;
   AccessOptions& access = server.access;
   LoadOptions& load = server.load;
-  load.max_ticks =
-      kTicksForEachCore * std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  load.max_ticks = kTicksForEachCore * UsableCores();
   app.option_defaults()->take_last();
   app.set_version_flag("--version", VersionText());
   app.set_config("--config", "", "Flags as TOML, such as: workers = 4")->type_name("FILE");

@@ -82,12 +82,7 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
   const Context inner = {.is_cancelled = [&] { return stopping_ || context.is_cancelled(); }};
   const absl::Time asked = absl::Now();
   std::unique_lock lock(mutex_);
-  // Someone waits for this, so it does not make way for a job that runs alone.
-  const auto has_room = [&] {
-    return tasks_.empty() || (ReservedBytes() + memory_bytes <= options_.memory_bytes &&
-                              std::ssize(tasks_) - BusyWorkers() < options_.workers);
-  };
-  while (!inner.is_cancelled() && !has_room()) changed_.wait_for(lock, 100ms);
+  while (!inner.is_cancelled() && !HasRoomNow(memory_bytes)) changed_.wait_for(lock, 100ms);
   absl::Status status = inner.CheckCancelled();
   if (status.ok()) {
     const auto task = Begin({memory_bytes});
@@ -131,7 +126,7 @@ std::optional<WorkerPool::Tasks::iterator> WorkerPool::Claim() {
   std::optional<Tasks::iterator> task;
   const auto reserve = [&](const JobRecord& job) {
     const std::scoped_lock lock(mutex_);
-    if (stopping_ || !Fits(job.memory_bytes, job.crashes > 0)) return false;
+    if (stopping_ || !HasRoomForJob(job.memory_bytes, job.crashes > 0)) return false;
     task = tasks_.insert(tasks_.end(), {job.memory_bytes, job.crashes > 0});
     return true;
   };
@@ -231,10 +226,17 @@ void WorkerPool::NoteRefusedWrite(const JobRecord& job) {
   Log(Severity::kWarning, "lease_lost", {{"job_id", job.id}, {"attempt", job.attempts}});
 }
 
-bool WorkerPool::Fits(int64_t memory_bytes, bool runs_alone) const {
-  if (tasks_.empty()) return true;
-  return !runs_alone && !tasks_.front().runs_alone &&
-         ReservedBytes() + memory_bytes <= options_.memory_bytes;
+bool WorkerPool::HasMemory(int64_t bytes) const {
+  return tasks_.empty() || ReservedBytes() + bytes <= options_.memory_bytes;
+}
+
+bool WorkerPool::HasRoomForJob(int64_t memory_bytes, bool runs_alone) const {
+  return HasMemory(memory_bytes) && (tasks_.empty() || (!runs_alone && !tasks_.front().runs_alone));
+}
+
+// Someone waits for such work, so it does not make way for a job that runs alone.
+bool WorkerPool::HasRoomNow(int64_t memory_bytes) const {
+  return HasMemory(memory_bytes) && std::ssize(tasks_) - BusyWorkers() < options_.workers;
 }
 
 int64_t WorkerPool::ReservedBytes() const {

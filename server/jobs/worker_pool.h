@@ -76,7 +76,9 @@ class WorkerPool {
   void NoteRefusedWrite(const JobRecord& job);
 
   // These need the mutex, which is never held while the store is called.
-  bool Fits(int64_t memory_bytes, bool runs_alone) const;
+  bool HasMemory(int64_t bytes) const;  // Any amount, if nothing runs.
+  bool HasRoomForJob(int64_t memory_bytes, bool runs_alone) const;
+  bool HasRoomNow(int64_t memory_bytes) const;
   int64_t ReservedBytes() const;
   int BusyWorkers() const;
   Tasks::iterator Begin(Task task);

@@ -5,7 +5,6 @@
 #include "server/telemetry/log.h"
 
 namespace skulk {
-namespace {
 
 absl::Status Validate(const v1::KnownPatrol& patrol) {
   SKULK_RETURN_IF_ERROR(CheckLength("analysis_id", patrol.analysis_id()));
@@ -13,7 +12,16 @@ absl::Status Validate(const v1::KnownPatrol& patrol) {
   return CheckNotNegative("tolerance", patrol.tolerance());
 }
 
-}  // namespace
+KnownPatrol KnownPatrolOf(const v1::KnownPatrol& given, const CachedPlaybook& cached) {
+  KnownPatrol patrol = {cached.analysis.plan, cached.playbook, given.time()};
+  if (given.has_tolerance()) patrol.tolerance = given.tolerance();
+  return patrol;
+}
+
+TickWarning MemoryReset(const absl::Status& token_error) {
+  return {TickWarning::Code::kMemoryReset,
+          fmt::format("token: {}, so the match is begun anew", MessageOf(token_error))};
+}
 
 absl::StatusOr<SharedLevel> OpenForMatch(LevelLibrary& levels, const std::string& level_id) {
   absl::StatusOr<SharedLevel> level = levels.Open(level_id, {});
@@ -58,8 +66,7 @@ absl::Status Match::Answer(const v1::TickRequest& request, const Context& contex
     const auto found = workshop_.PlaybookOf(level, given.analysis_id(), context);
     SKULK_RETURN_IF_ERROR(Within("known_patrol.analysis_id: ", found.status()));
     playbook = *found;
-    patrol.emplace(playbook->analysis.plan, playbook->playbook, given.time());
-    if (given.has_tolerance()) patrol->tolerance = given.tolerance();
+    patrol.emplace(KnownPatrolOf(given, *playbook));
   }
 
   absl::StatusOr<MatchMemory> resumed = memory_;
@@ -72,11 +79,7 @@ absl::Status Match::Answer(const v1::TickRequest& request, const Context& contex
       TickResult result,
       PlayTick(level->sight, tick, memory, patrol ? &*patrol : nullptr,
                workshop_.TablesOf(level, context), workshop_.TerrainsOf(level, context), context));
-  if (!resumed.ok()) {
-    result.warnings.push_back(
-        {TickWarning::Code::kMemoryReset,
-         fmt::format("token: {}, so the match is begun anew", MessageOf(resumed.status()))});
-  }
+  if (!resumed.ok()) result.warnings.push_back(MemoryReset(resumed.status()));
   ToProto(result, request, response);
 
   Metrics::MovesByStatus counts = {};

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "core/match/memory.h"
+#include "core/match/play.h"
 #include "server/jobs/workshop.h"
 #include "server/models/model_library.h"
 #include "skulk/v1/match.pb.h"
@@ -12,6 +12,11 @@ namespace skulk {
 // The level of a run-time query. It is compiled to the end even if the caller gives up, for a
 // game's deadlines may all be shorter than that takes.
 absl::StatusOr<SharedLevel> OpenForMatch(LevelLibrary& levels, const std::string& level_id);
+
+// What a live tick and a rerun one do alike. The playbook must outlive the patrol.
+absl::Status Validate(const v1::KnownPatrol& patrol);
+KnownPatrol KnownPatrolOf(const v1::KnownPatrol& given, const CachedPlaybook& cached);
+TickWarning MemoryReset(const absl::Status& token_error);
 
 // One match's ticks, for as long as a call or a stream lasts. For one thread.
 class Match {

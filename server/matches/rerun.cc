@@ -1,128 +1,19 @@
 #include "server/matches/rerun.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <google/protobuf/text_format.h>
 
 #include "server/convert/match.h"
-#include "server/convert/shapes.h"
+#include "server/matches/match.h"
+#include "server/matches/mismatch.h"
+#include "server/matches/tally.h"
 #include "server/matches/token.h"
 
 namespace skulk {
 namespace {
 
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
-using Mismatch = std::optional<v1::ReplayDifference>;
-
 // Each is held until the end, whatever the cache lets go of.
 constexpr size_t kMostModels = 64;
 constexpr size_t kMostPlaybooks = 8;
-
-// Some engines write JSON with six decimals.
-bool AreClose(double one, double other) {
-  return std::abs(one - other) <= 1e-6 + 1e-12 * std::abs(one);
-}
-
-Mismatch Unless(bool is_same, const std::string& recorded, const std::string& replayed) {
-  if (is_same) return std::nullopt;
-  v1::ReplayDifference difference;
-  difference.set_recorded(recorded);
-  difference.set_replayed(replayed);
-  return difference;
-}
-
-// One of a message's values. The index is -1 unless the field is repeated.
-struct Value {
-  bool IsAbsent() const {
-    return index < 0 && field->has_presence() && !Fields().HasField(of, field);
-  }
-  const google::protobuf::Reflection& Fields() const { return *of.GetReflection(); }
-
-  const Message& Inner() const {
-    return index < 0 ? Fields().GetMessage(of, field)
-                     : Fields().GetRepeatedMessage(of, field, index);
-  }
-
-  std::optional<double> Number() const {
-    if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
-      return index < 0 ? Fields().GetDouble(of, field)
-                       : Fields().GetRepeatedDouble(of, field, index);
-    }
-    if (field->cpp_type() != FieldDescriptor::CPPTYPE_FLOAT) return std::nullopt;
-    return index < 0 ? Fields().GetFloat(of, field) : Fields().GetRepeatedFloat(of, field, index);
-  }
-
-  std::optional<Point> Place() const {
-    if (field->message_type() != v1::Point::descriptor()) return std::nullopt;
-    return FromProto(static_cast<const v1::Point&>(Inner()));
-  }
-
-  std::optional<std::string> String() const {
-    if (field->cpp_type() != FieldDescriptor::CPPTYPE_STRING) return std::nullopt;
-    return index < 0 ? Fields().GetString(of, field) : Fields().GetRepeatedString(of, field, index);
-  }
-
-  // For people.
-  std::string Text() const {
-    if (IsAbsent()) return "none";
-    if (const auto place = Place()) return fmt::format("({:.10g}, {:.10g})", place->x, place->y);
-    if (const auto number = Number()) return fmt::format("{:.10g}", *number);
-    if (const auto string = String()) return Quoted(*string);
-    std::string text;
-    google::protobuf::TextFormat::PrintFieldValueToString(of, field, index, &text);
-    return text;
-  }
-
-  const Message& of;
-  const FieldDescriptor* field;
-  int index;
-};
-
-Mismatch FirstMismatch(const Message& recorded, const Message& replayed);
-
-Mismatch Compare(const Value& recorded, const Value& replayed) {
-  if (recorded.IsAbsent() != replayed.IsAbsent()) {
-    return Unless(false, recorded.Text(), replayed.Text());
-  }
-  if (const auto place = recorded.Place()) {
-    const Point other = replayed.Place().value_or(Point());
-    if (AreClose(other.x, place->x) && AreClose(other.y, place->y)) return std::nullopt;
-  } else if (const auto number = recorded.Number()) {
-    if (AreClose(replayed.Number().value_or(0), *number)) return std::nullopt;
-  } else if (recorded.field->message_type() != nullptr) {
-    Mismatch inner = FirstMismatch(recorded.Inner(), replayed.Inner());
-    if (inner) inner->set_field("." + inner->field());
-    return inner;
-  }
-  const bool is_same = recorded.Text() == replayed.Text() && recorded.String() == replayed.String();
-  return Unless(is_same, recorded.Text(), replayed.Text());
-}
-
-Mismatch CompareField(const Message& recorded, const Message& replayed,
-                      const FieldDescriptor* field) {
-  if (!field->is_repeated()) return Compare({recorded, field, -1}, {replayed, field, -1});
-  const int before = recorded.GetReflection()->FieldSize(recorded, field);
-  const int now = replayed.GetReflection()->FieldSize(replayed, field);
-  Mismatch found = Unless(before == now, fmt::format("{} of them", before), std::to_string(now));
-  for (int i = 0; !found && i < now; ++i) {
-    found = Compare({recorded, field, i}, {replayed, field, i});
-    if (found) found->set_field(fmt::format("[{}]{}", i, found->field()));
-  }
-  return found;
-}
-
-// In the order of the fields.
-Mismatch FirstMismatch(const Message& recorded, const Message& replayed) {
-  if (recorded.SerializeAsString() == replayed.SerializeAsString()) return std::nullopt;
-  for (int i = 0; i < recorded.GetDescriptor()->field_count(); ++i) {
-    const FieldDescriptor* field = recorded.GetDescriptor()->field(i);
-    if (Mismatch found = CompareField(recorded, replayed, field)) {
-      found->set_field(field->name() + found->field());
-      return found;
-    }
-  }
-  return std::nullopt;
-}
 
 // One for each move that differs or, if none does, the first in the rest of the answer.
 void FindDifferences(const v1::TickResponse& replayed, const std::vector<Agent>& agents,
@@ -154,105 +45,6 @@ void FindDifferences(const v1::TickResponse& replayed, const std::vector<Agent>&
   }
   add(-1, *std::move(any));
 }
-
-class Tally {
- public:
-  explicit Tally(const std::vector<Agent>& agents) : agents_(agents) {}
-
-  void Add(const RerunTick& played, const v1::TickResponse& response) {
-    if (result_.ticks() == 0) result_.set_start_time(played.tick.time);
-    result_.set_end_time(played.tick.time);
-    result_.set_ticks(result_.ticks() + 1);
-    accounts_.resize(agents_.size());
-    for (int i = 0; i < response.moves_size(); ++i) {
-      AddNpc(played.npcs[i], played.tick.npcs[i].position, response.moves(i));
-    }
-    for (int i = 0; i < response.seekers_size(); ++i) {
-      const uint32_t observer = played.result.hunt.orders[i].observer;
-      AddSeeker(played.observers[observer], played.tick.observers[observer].pose.position,
-                response.seekers(i));
-    }
-    for (v1::MatchWarning warning : response.warnings()) {
-      if (std::ranges::count(result_.warnings(), warning.code(), &v1::MatchWarning::code)) continue;
-      warning.set_message(fmt::format("tick {}: {}", response.tick(), warning.message()));
-      *result_.add_warnings() = warning;
-    }
-    if (played.differences.empty()) return;
-    if (result_.differing_ticks() == 0) {
-      *result_.mutable_first_difference() = played.differences[0].details;
-    }
-    result_.set_differing_ticks(result_.differing_ticks() + 1);
-    for (const auto& [agent, details] : played.differences) {
-      if (agent < 0) continue;
-      v1::AgentSummary& summary = *accounts_[agent].summary;
-      summary.set_differing(summary.differing() + 1);
-    }
-  }
-
-  v1::ReplayResult Finish() {
-    result_.set_same(result_.differing_ticks() == 0);
-    return std::move(result_);
-  }
-
- private:
-  // What it points to is in the result.
-  struct Account {
-    v1::AgentSummary* summary = nullptr;
-    v1::NpcSummary* npc = nullptr;
-    v1::SeekerSummary* seeker = nullptr;
-    Point last_step;
-    bool was_seen = false;
-  };
-
-  template <typename Move>
-  void AddMove(int agent, Point from, const Move& move) {
-    Account& account = accounts_[agent];
-    v1::AgentSummary& summary = *account.summary;
-    if (summary.ticks() == 0) summary.set_id(agents_[agent].name);
-    if (summary.error().empty()) summary.set_error(move.error());
-    if (move.has_nudged_to()) from = FromProto(move.nudged_to());
-    const Point step = move.has_position() ? FromProto(move.position()) - from : Point();
-    const Point last = std::exchange(account.last_step, step);
-    summary.set_ticks(summary.ticks() + 1);
-    summary.set_distance(summary.distance() + Length(step));
-    summary.set_reversals(summary.reversals() +
-                          (Dot(step, last) < -0.5 * Length(step) * Length(last)));
-    summary.set_nudged(summary.nudged() + move.has_nudged_to());
-    summary.set_invalid(summary.invalid() + !move.has_position());
-  }
-
-  void AddNpc(int agent, Point from, const v1::NpcMove& move) {
-    Account& account = accounts_[agent];
-    if (account.npc == nullptr) account.npc = result_.add_npcs();
-    v1::NpcSummary& npc = *account.npc;
-    account.summary = npc.mutable_agent();
-    AddMove(agent, from, move);
-    const bool is_seen = move.status() == v1::NPC_STATUS_SEEN;
-    npc.set_hidden(npc.hidden() + (move.status() == v1::NPC_STATUS_HIDDEN));
-    npc.set_moving(npc.moving() + (move.status() == v1::NPC_STATUS_MOVING));
-    npc.set_will_be_seen(npc.will_be_seen() + (move.status() == v1::NPC_STATUS_WILL_BE_SEEN));
-    npc.set_seen(npc.seen() + is_seen);
-    npc.set_cut_short(npc.cut_short() + move.cut_short());
-    npc.set_sightings(npc.sightings() + (is_seen && !account.was_seen));
-    account.was_seen = is_seen;
-  }
-
-  void AddSeeker(int agent, Point from, const v1::SeekerMove& move) {
-    Account& account = accounts_[agent];
-    if (account.seeker == nullptr) account.seeker = result_.add_seekers();
-    v1::SeekerSummary& seeker = *account.seeker;
-    account.summary = seeker.mutable_agent();
-    AddMove(agent, from, move);
-    seeker.set_exploring(seeker.exploring() + (move.state() == v1::SEEKER_STATE_EXPLORING));
-    seeker.set_pursuing(seeker.pursuing() + (move.state() == v1::SEEKER_STATE_PURSUING));
-    seeker.set_tracking(seeker.tracking() + (move.state() == v1::SEEKER_STATE_TRACKING));
-    seeker.set_gave_up(seeker.gave_up() + move.gave_up());
-  }
-
-  const std::vector<Agent>& agents_;
-  std::vector<Account> accounts_;
-  v1::ReplayResult result_;
-};
 
 // As the server answered it, which is without the maps unless they were asked for.
 v1::TickResponse ResponseOf(TickResult& result, const v1::TickRequest& request) {
@@ -289,9 +81,7 @@ absl::Status Rerun::Fetch(const v1::TickRequest& request, const Context& context
   }
   if (!request.has_known_patrol()) return absl::OkStatus();
   const v1::KnownPatrol& patrol = request.known_patrol();
-  SKULK_RETURN_IF_ERROR(CheckLength("known_patrol.analysis_id", patrol.analysis_id()));
-  SKULK_RETURN_IF_ERROR(CheckNotNegative("known_patrol.time", patrol.time()));
-  SKULK_RETURN_IF_ERROR(CheckNotNegative("known_patrol.tolerance", patrol.tolerance()));
+  SKULK_RETURN_IF_ERROR(Within("known_patrol.", Validate(patrol)));
   if (playbooks_.contains(patrol.analysis_id())) return absl::OkStatus();
   if (playbooks_.size() == kMostPlaybooks) {
     return TooLarge("known_patrol.analysis_id: a replay may name {} analyses", kMostPlaybooks);
@@ -308,9 +98,7 @@ absl::StatusOr<TickResult> Rerun::Play(const v1::TickRequest& request, Tick& tic
   std::optional<KnownPatrol> patrol;
   if (request.has_known_patrol()) {
     const v1::KnownPatrol& given = request.known_patrol();
-    const CachedPlaybook& cached = *playbooks_.at(given.analysis_id());
-    patrol.emplace(cached.analysis.plan, cached.playbook, given.time());
-    if (given.has_tolerance()) patrol->tolerance = given.tolerance();
+    patrol.emplace(KnownPatrolOf(given, *playbooks_.at(given.analysis_id())));
   }
   absl::Status token;
   if (!request.token().empty()) {
@@ -322,11 +110,7 @@ absl::StatusOr<TickResult> Rerun::Play(const v1::TickRequest& request, Tick& tic
                          PlayTick(level_->sight, tick, memory, patrol ? &*patrol : nullptr,
                                   workshop_.TablesOf(level_, context),
                                   workshop_.TerrainsOf(level_, context), context));
-  if (!token.ok()) {
-    result.warnings.push_back(
-        {TickWarning::Code::kMemoryReset,
-         fmt::format("token: {}, so the match is begun anew", MessageOf(token))});
-  }
+  if (!token.ok()) result.warnings.push_back(MemoryReset(token));
   return result;
 }
 

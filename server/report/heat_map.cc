@@ -9,29 +9,25 @@ namespace {
 
 constexpr Colour kPath = {0xD81B9A};
 
-// The best cell of a block stands for it.
-Raster RasterFor(v1::MapKind kind, const Grid& grid, const ImageStyle& style) {
-  // A cut is often one cell thick, which a fine grid would make too thin to see.
-  constexpr int kBlocksAcrossCut = 400;
-  switch (kind) {
-    case v1::MAP_KIND_BOTTLENECKS:
-      return {grid, kBlocksAcrossCut, Raster::Keep::kSmallest};
-    case v1::MAP_KIND_SPOTS:
-    case v1::MAP_KIND_WALKING:
-    case v1::MAP_KIND_AMBUSHES:
-    case v1::MAP_KIND_LEAST_SPEED:
-      return {grid, Raster::BlocksAcross(style), Raster::Keep::kSmallest};
-    default:
-      return {grid, Raster::BlocksAcross(style), Raster::Keep::kLargest};
-  }
-}
+// A cut is often one cell thick, which a fine grid would make too thin to see.
+constexpr int kBlocksAcrossCut = 400;
 
 }  // namespace
+
+Raster::Keep BestForHider(v1::MapKind kind) {
+  const bool more_is_better = kind == v1::MAP_KIND_UNSPECIFIED || kind == v1::MAP_KIND_SURVIVAL ||
+                              kind == v1::MAP_KIND_NEVER_SEEN ||
+                              kind == v1::MAP_KIND_SURVIVED_SHARE;
+  return more_is_better ? Raster::Keep::kLargest : Raster::Keep::kSmallest;
+}
 
 absl::StatusOr<std::string> DrawHeatMap(const Subject& subject, const HeatMap& map,
                                         const ImageStyle& style, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(const v1::Outcome* outcome, subject.stored.OutcomeOf(map.strategy));
-  Raster raster = RasterFor(map.kind, subject.prepared.plan.grid, style);
+  const Grid& grid = subject.prepared.plan.grid;
+  const int across =
+      map.kind == v1::MAP_KIND_BOTTLENECKS ? kBlocksAcrossCut : Raster::BlocksAcross(style);
+  Raster raster(grid, Raster::BlockFor(grid, across), BestForHider(map.kind));
   SKULK_RETURN_IF_ERROR(ReadMap(subject.stored, map.kind, map.strategy,
                                 [&](int64_t first_index, std::span<const float> values) {
                                   raster.Add(first_index, values);

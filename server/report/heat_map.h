@@ -13,6 +13,9 @@ struct HeatMap {
   Polyline path;  // A hider's, to draw on top. May be empty.
 };
 
+// Which cell stands for a block of such a map, so that no small hiding place drops out.
+Raster::Keep BestForHider(v1::MapKind kind);
+
 // It needs MapBytes. An error's message begins with the request's field at fault.
 absl::StatusOr<std::string> DrawHeatMap(const Subject& subject, const HeatMap& map,
                                         const ImageStyle& style, const Context& context);

@@ -62,9 +62,9 @@ void PaintScale(Picture& picture, double scale, const std::string& unit, Point r
 std::vector<double> TicksBetween(double low, double high, double intervals) {
   const double interval = RoundDownToNice((high - low) / intervals);
   std::vector<double> ticks;
-  for (auto i = static_cast<int>(std::ceil(low / interval)); i * interval <= high; ++i) {
-    ticks.push_back(i * interval);
-  }
+  // Far from zero, there are too many intervals from there for an int.
+  const double first = std::ceil(low / interval);
+  for (int i = 0; (first + i) * interval <= high; ++i) ticks.push_back((first + i) * interval);
   return ticks;
 }
 

@@ -12,7 +12,6 @@ namespace {
 constexpr Colour kHalo = {0xFFFFFF, 0.9};
 // Cairo's fixed-point numbers wrap around far outside the picture.
 constexpr double kFarthest = 1e4;
-constexpr double kBorder = 6;
 
 // While it lives, nothing is drawn outside the box. Cairo's settings are then as they were.
 class Clip {

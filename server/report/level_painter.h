@@ -15,6 +15,8 @@ inline constexpr Colour kWallColour = {0x2B2F36};
 
 class LevelPainter {
  public:
+  static constexpr double kBorder = 6;  // Of wall, round the view.
+
   // `view` holds the level. It is as large as fits in `area`, the way up that the frame says.
   LevelPainter(Picture& picture, const Level& level, const Box& view, const Box& area);
 

@@ -136,6 +136,14 @@ double Picture::Write(const std::string& text, Point place, const Font& font, Al
   return width;
 }
 
+void Picture::WriteUpwards(const std::string& text, Point place, const Font& font) {
+  cairo_save(cairo());
+  cairo_translate(cairo(), place.x, place.y);
+  cairo_rotate(cairo(), -std::numbers::pi / 2);
+  Write(text, {}, font, Align::kCentre);
+  cairo_restore(cairo());
+}
+
 absl::StatusOr<std::string> Picture::Finish() {
   cairo_status_t status = cairo_status(cairo());
   if (status == CAIRO_STATUS_SUCCESS && format_ == ImageFormat::kPng) {

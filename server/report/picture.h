@@ -62,6 +62,8 @@ class Picture {
   std::string Shortened(std::string text, const Font& font, double width);
   // `place` is on the baseline. Returns the width.
   double Write(const std::string& text, Point place, const Font& font, Align align = Align::kLeft);
+  // Turned to read upwards, with the middle of its baseline at `place`.
+  void WriteUpwards(const std::string& text, Point place, const Font& font);
 
   absl::StatusOr<std::string> Finish();
 

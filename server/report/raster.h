@@ -1,4 +1,4 @@
-// A map, thinned to about as many cells across as a picture can show.
+// A map, thinned to as many square blocks of cells as a picture or a page can show.
 #pragma once
 
 #include <functional>
@@ -24,30 +24,38 @@ class Raster {
     double largest_magnitude = 0;
   };
 
+  // The side of the smallest blocks, in cells, of which the grid has at most so many across.
+  static int BlockFor(const Grid& grid, int most_across);
+  // The same, and at most so many in all.
+  static int BlockFor(const Grid& grid, int most_across, int64_t most_blocks);
   // Thinning halves the width at worst, which would show in a small picture.
   static int BlocksAcross(const ImageStyle& style) { return std::max(style.width, 2048); }
   // An upper estimate, with the image.
   static int64_t Bytes(const ImageStyle& style);
 
-  Raster(const Grid& grid, int most_blocks_across, Keep keep);
+  Raster(const Grid& grid, int block, Keep keep);
 
   // Takes a run of the map.
   void Add(int64_t first_index, std::span<const float> values);
 
   const Tally& tally() const { return tally_; }
+  // In blocks, whose values are row by row.
+  int width() const { return BlocksAlong(grid_.width, block_); }
+  int height() const { return BlocksAlong(grid_.height, block_); }
+  const CellMap& values() const { return values_; }
   // In the level: where the first block begins, and the side of each.
   Point Corner() const { return grid_.Centre({}) - Point{grid_.cell_size, grid_.cell_size} / 2; }
-  double BlockSize() const { return grid_.cell_size * stride_; }
+  double BlockSize() const { return grid_.cell_size * block_; }
 
   // A pixel for each block: `blank` where there is no value.
   Surface Image(const std::function<Colour(float)>& colour_of, Colour blank) const;
 
  private:
-  int Blocks(int cells) const { return (cells + stride_ - 1) / stride_; }
+  static int BlocksAlong(int cells, int block) { return (cells + block - 1) / block; }
   void Count(float value);
 
   Grid grid_;
-  int stride_;
+  int block_;
   Keep keep_;
   CellMap values_;
   Tally tally_;

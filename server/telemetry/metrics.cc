@@ -6,7 +6,6 @@
 #include <cmath>
 #include <ctime>
 #include <fstream>
-#include <future>
 
 #include "core/base/engine_version.h"
 
@@ -41,6 +40,11 @@ prometheus::Gauge& Gauge(prometheus::Registry& registry, const char* name, const
   return prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add(labels);
 }
 
+template <typename Value>
+bool IsReadyWithin(const std::shared_future<Value>& future, int seconds) {
+  return future.wait_for(std::chrono::seconds(seconds)) == std::future_status::ready;
+}
+
 // With the names that Prometheus's own clients give them.
 void AddProcessFigures(std::vector<prometheus::MetricFamily>& families) {
   int64_t pages = 0;
@@ -56,29 +60,8 @@ void AddProcessFigures(std::vector<prometheus::MetricFamily>& families) {
 
 }  // namespace
 
-std::function<std::optional<Metrics::StoreFigures>()> Metrics::PatientReaderOf(Store& store) {
-  using Reading = std::shared_future<std::optional<StoreFigures>>;
-  const auto read = [&store]() -> std::optional<StoreFigures> {
-    const absl::StatusOr<QueueStats> queue = store.GetQueueStats();
-    const absl::StatusOr<int64_t> models = queue.ok() ? store.CountModels() : queue.status();
-    if (!models.ok()) return std::nullopt;
-    return StoreFigures{*queue, *models};
-  };
-  // One reading at a time, so that a store which hangs holds one thread.
-  return [read, mutex = std::make_shared<std::mutex>(), latest = Reading()]() mutable {
-    using namespace std::chrono_literals;
-    std::unique_lock lock(*mutex);
-    if (!latest.valid() || latest.wait_for(0s) == std::future_status::ready) {
-      latest = std::async(std::launch::async, read);
-    }
-    const Reading awaited = latest;
-    lock.unlock();
-    return awaited.wait_for(2s) == std::future_status::ready ? awaited.get() : std::nullopt;
-  };
-}
-
 Metrics::Metrics(Store& store)
-    : read_store_(PatientReaderOf(store)),
+    : store_(store),
       rpcs_(CounterFamily(registry_, "skulk_rpcs_total", "RPCs ended, by method and status.")),
       rpc_seconds_(HistogramFamily(registry_, "skulk_rpc_duration_seconds",
                                    "Time from the start of an RPC to its end.")),
@@ -237,8 +220,22 @@ void Metrics::RecordSeeker(int state, bool gave_up) {
 
 void Metrics::RecordEpisodes(int64_t count) { episodes_->Increment(static_cast<double>(count)); }
 
+Metrics::StoreReading Metrics::ReadStore() const {
+  const std::scoped_lock lock(reading_mutex_);
+  if (reading_.valid() && !IsReadyWithin(reading_, 0)) return reading_;
+  reading_ = std::async(std::launch::async, [this]() -> std::optional<StoreFigures> {
+    const absl::StatusOr<QueueStats> queue = store_.GetQueueStats();
+    const absl::StatusOr<int64_t> models = queue.ok() ? store_.CountModels() : queue.status();
+    if (!models.ok()) return std::nullopt;
+    return StoreFigures{*queue, *models};
+  });
+  return reading_;
+}
+
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
-  const std::optional<StoreFigures> store = read_store_();
+  const StoreReading reading = ReadStore();
+  static constexpr std::optional<StoreFigures> kNone;
+  const std::optional<StoreFigures>& store = IsReadyWithin(reading, 2) ? reading.get() : kNone;
   Gauge(registry_, "skulk_store_up", "1 if the store answers.").Set(store ? 1 : 0);
   queue_depth_.Set(store ? static_cast<double>(store->queue.depth) : NAN);
   queue_age_.Set(store ? absl::ToDoubleSeconds(store->queue.oldest_age) : NAN);

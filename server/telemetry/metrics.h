@@ -9,7 +9,8 @@
 #include <prometheus/registry.h>
 
 #include <array>
-#include <functional>
+#include <future>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -78,9 +79,14 @@ class Metrics final : public prometheus::Collectable {
     int64_t models;
   };
 
-  static std::function<std::optional<StoreFigures>()> PatientReaderOf(Store& store);
+  using StoreReading = std::shared_future<std::optional<StoreFigures>>;
 
-  std::function<std::optional<StoreFigures>()> read_store_;
+  // The one under way, or else a new one, so that a store which hangs holds only one thread.
+  StoreReading ReadStore() const;
+
+  Store& store_;
+  mutable std::mutex reading_mutex_;
+  mutable StoreReading reading_;
   mutable prometheus::Registry registry_;
   prometheus::Family<prometheus::Counter>& rpcs_;
   prometheus::Family<prometheus::Histogram>& rpc_seconds_;

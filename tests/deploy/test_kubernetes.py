@@ -10,8 +10,9 @@ import shutil
 import grpc
 import pytest
 import yaml
+from certificates import certify
 from containers import Mount, Replica
-from deployment import DEPLOY, PATH, make_certificate, program, run
+from deployment import DEPLOY, PATH, program, run
 from harness import EXAMPLES, PROGRAMS, ROOT, skulk
 from postgres import running_postgres
 from servers import Server, free_port, succeeds
@@ -33,7 +34,7 @@ class Cluster:
         urls = {"listen-client-urls": etcd, "advertise-client-urls": etcd, "listen-peer-urls": peer}
         start("etcd", urls)
 
-        certificate, key = make_certificate(folder)
+        certificate, key = certify(folder, "tls", for_loopback=True)
         token, port = secrets.token_hex(), free_port()
         (folder / "users.csv").write_text(f"{token},admin,admin,system:masters\n")
         flags = {
@@ -77,7 +78,7 @@ class Cluster:
 def cluster(tmp_path_factory):
     home = tmp_path_factory.mktemp("cluster")
     (home / "skulk").mkdir()
-    make_certificate(home / "skulk")
+    certify(home / "skulk", "tls", for_loopback=True)
     (home / "build").mkdir()
     (home / "build/bin").symlink_to(PROGRAMS)
     (home / "deploy").symlink_to(DEPLOY)

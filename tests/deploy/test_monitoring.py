@@ -7,7 +7,8 @@ import time
 
 import pytest
 import yaml
-from deployment import DASHBOARD, DEPLOY, PANELS, filled_in, make_certificate, program, queries_of
+from certificates import certify
+from deployment import DASHBOARD, DEPLOY, PANELS, filled_in, program, queries_of
 from games import Game
 from harness import ENDLESS, Daemon, Stream, refused, spec
 from postgres import running_postgres
@@ -82,7 +83,7 @@ def installation(tmp_path_factory):
             stack.callback(daemon.stop)
             return daemon
 
-        certificate, key = make_certificate(tmp_path_factory.mktemp("tls"))
+        certificate, key = certify(tmp_path_factory.mktemp("tls"), "tls", for_loopback=True)
         tls = ["--tls-cert", certificate, "--tls-key", key]
         queries = start("--role", "queries", "--max-queued-jobs", str(QUEUED))
         worker = start("--role", "jobs", "--workers", "1", "--threads", "1", *tls)

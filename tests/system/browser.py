@@ -45,7 +45,7 @@ def start_chromium():
 
 
 class Page:
-    def __init__(self, driver, path, width=1440, height=900):
+    def __init__(self, driver, path, width=1440, height=900, shows="#stage"):
         self.driver = driver
         self.address = path.as_uri()
         driver.get("about:blank")
@@ -55,7 +55,7 @@ class Page:
         driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         driver.get(self.address)
         wait_for(lambda: not self.all("#opening") or "cannot" in self.text("body"))
-        assert self.all("#stage"), self.text("body")
+        assert self.all(shows), self.text("body")
         self.settle()
 
     def complaints(self):

@@ -36,12 +36,3 @@ def filled_in(query):
 
 def queries_of(title):
     return [filled_in(target["expr"]) for target in PANELS[title]["targets"]]
-
-
-def make_certificate(folder):
-    """Self-signed, for 127.0.0.1, and good for two days."""
-    certificate, key = folder / "tls.crt", folder / "tls.key"
-    kind = "-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 2"
-    name = "-subj /CN=skulk -addext subjectAltName=IP:127.0.0.1"
-    run("openssl", "req", *kind.split(), *name.split(), "-out", certificate, "-keyout", key)
-    return certificate, key

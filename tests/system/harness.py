@@ -59,6 +59,14 @@ def skulk_json(*arguments):
     return json.loads(skulk(*arguments, "--json").stdout)
 
 
+def scrape(port):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(f"http://127.0.0.1:{port}/metrics") as reply:
+        lines = reply.read().decode().splitlines()
+    samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+    return {name: float(value) for name, value in samples}
+
+
 def point(x, y):
     return {"x": x, "y": y}
 
@@ -173,11 +181,7 @@ class Daemon:
         return [event for event in map(json.loads, whole_lines) if event["event"] == name]
 
     def metrics(self):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(f"http://127.0.0.1:{self.metrics_port}/metrics") as reply:
-            lines = reply.read().decode().splitlines()
-        samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
-        return {name: float(value) for name, value in samples}
+        return scrape(self.metrics_port)
 
     def submit(self, definition=ROOM, **fields):
         return self.levels.SubmitLevel(level.SubmitLevelRequest(definition=definition, **fields))

@@ -207,3 +207,24 @@ def test_a_missing_server_or_store_is_named(daemon):
     daemon.stop()
     assert "is skulkd running" in skulk("job", "list", "--server", daemon.address, status=1).stderr
     assert "--store FILE" in skulk("job", "list", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "level list",
+        "level pins",
+        "level get abcd",
+        "level delete abcd",
+        "job list",
+        "job result 1",
+        "model list",
+        "model export abcd -o model.onnx",
+        "training delete 1",
+        "diff --jobs 1 2",
+    ],
+)
+def test_a_mistyped_store_is_not_made_for_reading(command, tmp_path):
+    done = skulk(*command.split(), "--store", "skluk.db", cwd=tmp_path, status=2)
+    assert "skluk.db: there is no such store" in done.stderr
+    assert not list(tmp_path.iterdir())

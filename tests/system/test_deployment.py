@@ -3,7 +3,8 @@
 import json
 import re
 
-from deployment import DASHBOARD, DEPLOY, PANELS, make_certificate, queries_of, run
+from certificates import certify
+from deployment import DASHBOARD, DEPLOY, PANELS, queries_of, run
 from harness import ROOT, skulk, skulkd, wait_for
 
 RULES = DEPLOY / "prometheus/alerts.yml"
@@ -64,7 +65,7 @@ def test_every_flag_and_variable_exists():
 
 
 def test_every_metric_and_label_exists(start_daemon, tmp_path):
-    certificate, key = make_certificate(tmp_path)
+    certificate, key = certify(tmp_path, "tls", for_loopback=True)
     daemon = start_daemon("--tls-cert", certificate, "--tls-key", key)
     skulk("level", "list", "--server", f"https://{daemon.address}", "--tls-ca", certificate)
     wait_for(lambda: any(each.startswith("skulk_rpc_duration") for each in daemon.metrics()))

@@ -232,3 +232,26 @@ def test_a_large_bundle_travels_in_chunks(imports):
     assert imports.ImportUpload(iter(pieces)).imported.submitted.level.id == found.level_id
     with refused("INVALID_ARGUMENT", "before a chunk marked last"):
         imports.ImportUpload(iter(pieces[:-1]))
+
+
+def test_the_picture_has_coordinates_and_the_routes_that_are_not_the_levels(tmp_path):
+    def draw(*flags):
+        skulk("level", "inspect", "room.json", "--image", "room.png", *flags, cwd=tmp_path)
+        return Image.open(tmp_path / "room.png").convert("RGB")
+
+    def has_route_at(picture, y):
+        return picture.getpixel((100, 96 + 60 * (10 - y))) == (0xD8, 0x1B, 0x9A)
+
+    # It is 1,200 pixels wide from 40, and 600 high from 96.
+    (tmp_path / "room.json").write_text('{"floors": {"rect": [[0, 0], [20, 10]]}}')
+    (tmp_path / "south.wkt").write_text("LINESTRING (0.5 2, 19 2)")
+    guard = {"route": [[0.5, 8], [19, 8]], "speed": 1}
+    scenario = {"step_seconds": 1, "cell_size": 1, "hider": {"speed": 3}, "guards": [guard]}
+    project = {"levels": {"room": "room.json"}, "scenarios": {"day": scenario}}
+    (tmp_path / "project.json").write_text(json.dumps(project))
+    plain, routed = draw(), draw("--route", "south.wkt", "--project", "project.json")
+    assert [has_route_at(each, y) for each in (plain, routed) for y in (2, 8)] == [0, 0, 1, 1]
+    ticks = [x for x in range(1280) if plain.getpixel((x, 705)) != (255, 255, 255)]
+    assert {round((x - 40) / 60) for x in ticks} == set(range(0, 21, 2))
+    ticks = [y for y in range(90, 702) if plain.getpixel((31, y)) != (255, 255, 255)]
+    assert {round((696 - y) / 60) for y in ticks} == set(range(0, 11, 2))

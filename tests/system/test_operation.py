@@ -1,6 +1,7 @@
 """Restarts, crashes, health, metrics and logs."""
 
 import json
+import os
 import signal
 import subprocess
 
@@ -121,3 +122,13 @@ def test_it_will_not_share_a_port_or_a_store(daemon):
         done = subprocess.run([PROGRAMS / "skulkd", *flags], capture_output=True, timeout=30)
         assert done.returncode == 1
         assert text in json.loads(done.stderr.splitlines()[-1])["error"]
+
+
+def test_the_limit_on_ticks_follows_the_cores_that_it_may_use(start_daemon):
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        daemon = start_daemon()
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert daemon.metrics()['skulk_calls_limit{lane="ticks"}'] == 32

@@ -9,6 +9,7 @@ import subprocess
 import xml.etree.ElementTree as ET
 
 import pytest
+from browser import Page, start_chromium
 from harness import ENVIRONMENT, PROGRAMS, skulk, skulk_json, wait_for
 from skulk.v1 import analysis_pb2 as analysis
 
@@ -323,6 +324,32 @@ def test_what_did_not_pass_comes_again_at_the_end(project, tmp_path):
     assert all(float(each.get("time")) >= 0 for each in [root, *root, *root.iter("testcase")])
     for case in root[1].iter("testcase"):
         assert f"[[ATTACHMENT|{tmp_path}/pages/hall.night.html]]" in case.findtext("system-out")
+
+
+def test_the_pages_say_which_budget_failed_and_why(project, tmp_path):
+    name = "</script><b>little"
+    content = project.write(VAULT, {"name": name, "measure": "never_seen_area", "at_most": 40})
+    content["scenarios"]["day"] = SCENARIO | {"budgets": [VAULT]}
+    project.path.write_text(json.dumps(content))
+    flags = ["--html", tmp_path / "verdicts.html", "--reports", tmp_path / "pages #1?"]
+    reason = project.check(FAIL, *flags)["checks"][1]["budgets"][1]["reason"]
+    rows = [
+        ["fail", name, "48", "at most 40", reason],
+        ["pass", "reachable from door to vault", "yes", "yes", ""],
+    ]
+    with start_chromium() as chromium:
+        page = Page(chromium, tmp_path / "verdicts.html", shows=".verdicts")
+        assert [each.text for each in page.all("h2")] == ["hall: night", "hall: day"]
+        assert page.rows("#check-0") == rows
+        page.one("#check-0 a").click()
+        wait_for(lambda: page.all("#stage"))
+        assert page.rows("#verdict") == rows
+        assert page.complaints() == []
+
+        project.path.write_text("{")
+        project.check(ERROR, *flags)
+        page = Page(chromium, tmp_path / "verdicts.html", shows="main .error")
+        assert "the JSON ends early" in page.text("main")
 
 
 def test_an_error_leaves_no_earlier_report(project, tmp_path):

@@ -4,13 +4,27 @@ import collections
 import contextlib
 import random
 import signal
+import socket
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
 from games import Game, play_unary
-from harness import ENDLESS, EXAMPLES, Stream, refused, skulk, skulk_json, skulkd, spec, wait_for
+from harness import (
+    ENDLESS,
+    EXAMPLES,
+    Stream,
+    refused,
+    scrape,
+    skulk,
+    skulk_json,
+    skulkd,
+    spec,
+    wait_for,
+)
+from postgres import program
 from results import analyse
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import level_pb2 as level
@@ -84,6 +98,26 @@ def test_a_pinned_level_is_warm_before_a_replica_listens(cluster):
         running.levels.DeleteLevel(level.DeleteLevelRequest(id=level_id, force=True))
     skulk("level", "unpin", level_id, *server)
     skulk("level", "delete", level_id, *server)
+
+
+def test_a_replica_has_metrics_while_it_warms_its_pins(cluster):
+    def figures():
+        with contextlib.suppress(OSError):
+            return scrape(port)
+
+    cluster.add().stop()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [program("psql"), "-XAtq", cluster.url]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ThreadPoolExecutor() as threads, subprocess.Popen(command, **pipes) as psql:
+        # The warming cannot end until psql does.
+        print("BEGIN; LOCK TABLE pins; SELECT 'locked';", file=psql.stdin, flush=True)
+        assert psql.stdout.readline() == "locked\n"
+        starting = threads.submit(cluster.add, "--metrics", f"127.0.0.1:{port}")
+        wait_for(lambda: (figures() or {}).get("skulk_store_up"))
+        assert not starting.done()
+    assert starting.result().metrics_port == port
 
 
 def test_killing_replicas_loses_no_job_and_ends_none_twice(cluster, postgres, daemon):
@@ -237,7 +271,7 @@ def test_a_job_that_has_crashed_holds_up_no_work_on_request(start_daemon):
     daemon.await_running(job)
     daemon.restart(signal.SIGKILL)
     daemon.await_running(job)
-    skulk("level", "inspect", EXAMPLES / "warehouse.json", "--server", daemon.address)
+    skulk("seek", EXAMPLES / "warehouse.json", "--episodes", 1, "--server", daemon.address)
     assert daemon.get(job).state == analysis.JOB_STATE_RUNNING
 
 

@@ -429,7 +429,7 @@ def test_users_text_stays_text(make_report, show, text):
     assert page.driver.title == page.text("h1") == page.rows("#paths")[0][0] == text
     assert text in page.text(".scale-bar")
     assert any(row[0].startswith(text) for row in page.rows("#comparison"))
-    for fact in (f"Level{text}", f"{text}{text}", f"{text}on", f"Guard 1{text}", "__proto__x"):
+    for fact in (f"Level{text}", f"{text}{text}", f"{text}on", f"Guard 0{text}", "__proto__x"):
         assert fact in page.text("#parameters")
     assert not page.all("img")
     assert len(page.all("script:not([type='application/octet-stream'])")) == 1

@@ -8,6 +8,7 @@ import subprocess
 
 import grpc
 import pytest
+from certificates import certify, presenting
 from games import Game
 from harness import (
     ENDLESS,
@@ -125,6 +126,19 @@ def test_tokens_come_and_go_without_a_restart(start_daemon, tokens):
     assert daemon.metrics()['skulk_reload_failed{what="tokens"}'] == 0
 
 
+def test_a_streams_first_tick_needs_the_scope_that_opened_it(start_daemon, tokens):
+    daemon = start_daemon("--tokens", tokens.path)
+    daemon.connect(tokens["query"])
+    game, stream = Game(daemon, npcs=[]), Stream(daemon)
+    wait_for(lambda: daemon.metrics()["skulk_tick_streams"])
+    content = json.loads(tokens.path.read_text())
+    content["tokens"][0]["scopes"] = ["analyse"]
+    tokens.path.write_text(json.dumps(content))
+    wait_for(lambda: daemon.events("reloaded"))
+    with refused("PERMISSION_DENIED", "lacks the scope query"):
+        stream.ask(game.request())
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can edit another's file")
 def test_an_edited_file_keeps_its_owner(tokens):
     os.chown(tokens.path, 1234, 5678)
@@ -190,26 +204,6 @@ def test_the_command_sends_its_token(start_daemon, tokens, tmp_path):
     (tmp_path / "token").write_text(tokens["analyse"] + "\r\n", encoding="utf-16")
     skulk(*command, "--token-file", tmp_path / "token", env=as_game)
     assert "one token" in skulk(*command, "--token-file", tokens.path, status=2).stderr
-
-
-def certify(folder, name, authority=None):
-    cert, key = folder / f"{name}.pem", folder / f"{name}.key"
-    command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
-    command += ["-nodes", "-days", "2", "-subj", f"/CN={name}", "-out", cert, "-keyout", key]
-    if authority:
-        command += ["-CA", authority[0], "-CAkey", authority[1]]
-        command += [
-            "-addext",
-            "subjectAltName=IP:127.0.0.1,DNS:127.0.0.1",
-            "-addext",
-            "basicConstraints=CA:FALSE",
-        ]
-    subprocess.run(command, check=True, capture_output=True)
-    return cert, key
-
-
-def presenting(pair):
-    return ["--tls-cert", pair[0], "--tls-key", pair[1]]
 
 
 def test_a_certificate_is_replaced_without_a_restart_or_a_gap(start_daemon, tmp_path):
@@ -299,6 +293,7 @@ def test_settings_are_checked_at_the_start(tokens, tmp_path):
         (presenting((cert, cert)), "no PEM key"),
         (["--tokens", tmp_path / "none"], "cannot read it"),
         (["--tokens", cert], "not valid JSON"),
+        (["--tokens", "/dev/null"], "a pipe or a device"),
         (["--role", "jobs"], "use PostgreSQL"),
     ]:
         assert cause in skulkd(*check, *flags, status=1).stderr

@@ -13,6 +13,8 @@ from harness import EXAMPLES, ROOM, Stream, rectangle, refused, skulk, spec
 from results import analyse
 from skulk.v1 import level_pb2 as level
 from skulk.v1 import match_pb2 as match
+from skulk.v1.import_pb2 import InspectFilesRequest
+from skulk.v1.import_pb2_grpc import ImportServiceStub
 
 pytestmark = pytest.mark.soak
 MEMORY = "process_resident_memory_bytes"
@@ -40,7 +42,8 @@ def mixed_round(replica, turn, folder):
     server = ["--server", replica.address]
     if turn % 4 == 0:
         skulk("job", "result", job.id, "--image", folder / "map.png", *server)
-        skulk("level", "inspect", EXAMPLES / "manor.txt", *server)
+        manor = {"path": "manor.txt", "content": (EXAMPLES / "manor.txt").read_bytes()}
+        ImportServiceStub(replica.channel).InspectFiles(InspectFilesRequest(files=[manor]))
         skulk("tick", EXAMPLES / "warehouse.json", EXAMPLES / "warehouse-seek.json", *server)
     if turn % 2:
         replica.levels.DeleteLevel(level.DeleteLevelRequest(id=job.level_id, force=True))

@@ -127,6 +127,14 @@ absl::Status WritePage(Investigator& investigator, const ReportFolder& folder, T
   return absl::OkStatus();
 }
 
+// A page is written as soon as it is made, for all of them might not fit in memory.
+absl::Status AddVerdictsToPage(const Trial& trial) {
+  if (trial.report.empty()) return absl::OkStatus();
+  SKULK_ASSIGN_OR_RETURN(std::string page, ReadFile(trial.report));
+  AddVerdicts(trial, page);
+  return WriteFile(trial.report, page);
+}
+
 Accepted AcceptedOf(const Trial& trial, const std::string& engine_version) {
   Accepted accepted = {engine_version, trial.level_id, trial.scenario_id};
   for (const Judgement& judgement : trial.judgements) {
@@ -219,6 +227,7 @@ absl::Status RunProject(Client& client, const Options& all_options, CheckResult&
     JudgeTrial(trial, baseline, result.engine_version);
     AddTimeOf(trial.seconds, [&] { ExplainFailures(investigator, tasks[i].orders[0], trial); });
     trial.next_steps = NextStepsFor(trial, project, all_options);
+    trial.error.Update(AddVerdictsToPage(trial));
   }
   result.jobs = investigator.jobs_started();
   result.cache_hits = investigator.cache_hits();
@@ -229,8 +238,8 @@ absl::Status RunProject(Client& client, const Options& all_options, CheckResult&
 
 absl::Status Check(Client& client, const Options& options) {
   const PipelineOptions& asked = options.pipeline;
-  for (const std::string& path : {asked.junit, options.output}) {
-    if (!path.empty()) SKULK_RETURN_IF_ERROR(CheckWritable(path));
+  for (const std::string& path : {asked.junit, asked.html, options.output}) {
+    SKULK_RETURN_IF_ERROR(CheckWritable(path));
   }
   // The files are written whatever happens, so that no stale pass is left for a build to read.
   CheckResult result = {.project = DecodeText(asked.project).value_or("")};
@@ -242,6 +251,7 @@ absl::Status Check(Client& client, const Options& options) {
   }
   absl::Status status = result.error;
   if (!asked.junit.empty()) status.Update(Save(asked.junit, JUnitOf(result)));
+  if (!asked.html.empty()) status.Update(Save(asked.html, HtmlOf(result, asked.html)));
   if (!options.output.empty()) status.Update(Save(options.output, JsonOf(result)));
   status.Update(FlushOutput());
   SKULK_RETURN_IF_ERROR(status);

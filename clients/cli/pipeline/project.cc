@@ -304,9 +304,8 @@ absl::StatusOr<const PinnedScenario*> Project::ScenarioFor(const Options& option
 
 absl::Status ReadJsonFile(const std::string& path,
                           absl::FunctionRef<void(const JsonCursor& root)> read) {
-  SKULK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  SKULK_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
   const auto parse = [&]() -> absl::Status {
-    SKULK_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
     SKULK_ASSIGN_OR_RETURN(const nlohmann::json json, ParseStrictJson(text, kMostValues));
     absl::Status status;
     const JsonCursor root(json, status);

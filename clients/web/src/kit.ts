@@ -2,6 +2,7 @@
 
 export { colourAlong, cssColour } from "../../../server/report/page/web/kit/colours.js";
 export { html, svg } from "../../../server/report/page/web/kit/dom.js";
+export { gripOf, pixelIn, wheelPixels } from "../../../server/report/page/web/kit/gestures.js";
 export {
   amount,
   clamp,

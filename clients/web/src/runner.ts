@@ -9,7 +9,7 @@ const SLOW_MS = 600;
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 4000;
 
-export interface Task {
+interface Task {
   readonly showsProgress?: boolean;
   advance(seconds: number): Promise<void>;
 }

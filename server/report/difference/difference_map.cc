@@ -59,7 +59,8 @@ void MarkEdits(std::span<const LevelEdit> edits, const v1::CompareAnalysesRespon
 
 absl::StatusOr<std::string> DrawDifference(const SubjectPair& pair, const ImageStyle& style,
                                            const Context& context) {
-  Raster raster(pair.grid, Raster::BlocksAcross(style), Raster::Keep::kLargest);
+  Raster raster(pair.grid, Raster::BlockFor(pair.grid, Raster::BlocksAcross(style)),
+                Raster::Keep::kLargest);
   SKULK_ASSIGN_OR_RETURN(
       const Difference difference,
       FindDifference(pair, context, [&](int64_t first_index, std::span<const float> gains) {

@@ -46,8 +46,7 @@ Json BeliefFilm::Embed(Document& document) const {
     codes.insert(codes.end(), shot.codes.begin(), shot.codes.end());
     peaks.push_back(shot.peak);
   }
-  const Point corner = OriginOf(grid_);
-  return {{"corner", {{"x", corner.x}, {"y", corner.y}}},
+  return {{"corner", ToJson(OriginOf(grid_))},
           {"cellSize", grid_.cell_size},
           {"width", grid_.width},
           {"height", grid_.height},

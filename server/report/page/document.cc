@@ -61,6 +61,10 @@ std::string DataBlock(std::string_view id, std::string_view packed) {
                      packed);
 }
 
+std::string JsonBlock(std::string_view id, const Json& data) {
+  return DataBlock(id, Packed(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
+}
+
 }  // namespace
 
 int Document::AddNumbers(std::span<const int32_t> numbers, int period) {
@@ -77,8 +81,7 @@ int Document::AddNumbers(std::span<const int32_t> numbers, int period) {
 std::string Document::Finish(const FrontEnd& front_end, const std::string& title, Json data) const {
   data["title"] = title;
   data["notes"] = notes_;
-  std::string parts =
-      DataBlock("data", Packed(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
+  std::string parts = JsonBlock("data", data);
   for (size_t i = 0; i < parts_.size(); ++i) {
     parts += DataBlock(fmt::format("part-{}", i), parts_[i]);
   }
@@ -87,6 +90,10 @@ std::string Document::Finish(const FrontEnd& front_end, const std::string& title
                      fmt::arg("style_hash", HashOf(front_end.style)),
                      fmt::arg("style", front_end.style), fmt::arg("body", front_end.body),
                      fmt::arg("parts", parts), fmt::arg("script", front_end.script));
+}
+
+void AddToPage(std::string& page, std::string_view id, const Json& data) {
+  page.insert(std::min(page.rfind("</body>"), page.size()), JsonBlock(id, data));
 }
 
 }  // namespace skulk::page

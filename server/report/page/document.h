@@ -8,9 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "core/geometry/shapes.h"
+
 namespace skulk::page {
 
 using Json = nlohmann::json;
+
+inline Json ToJson(Point point) { return {{"x", point.x}, {"y", point.y}}; }
 
 // What skulk_front_end() in cmake/FrontEnd.cmake embeds.
 struct FrontEnd {
@@ -37,5 +41,8 @@ class Document {
   std::vector<std::string> parts_;
   std::vector<std::string> notes_;
 };
+
+// Gives a finished page more data, which its front end finds by `id`.
+void AddToPage(std::string& page, std::string_view id, const Json& data);
 
 }  // namespace skulk::page

@@ -54,6 +54,14 @@ void Drawing::AddPolygon(int group, const Polygon& polygon) {
   for (const Ring& hole : polygon.holes) add_wound(hole, false);
 }
 
+void Drawing::AddView(int group, const View& view, double arc_tolerance) {
+  Ring ring;
+  for (const BoundaryPiece& piece : FlattenedBoundary(view, arc_tolerance)) {
+    ring.push_back(piece.ends.from);
+    if (piece.ends.to == ring.front()) AddRing(group, std::exchange(ring, {}));
+  }
+}
+
 void Drawing::AddAll(int group, const Drawing& other) {
   for (const Figure& figure : other.figures_) {
     figures_.push_back({group, figure.is_ring, figure.points});

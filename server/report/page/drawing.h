@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/sight/view.h"
 #include "server/report/page/document.h"
 #include "server/report/page/lattice.h"
 
@@ -18,6 +19,8 @@ class Drawing {
   void AddRing(int group, std::span<const Point> points);
   // Wound so that the non-zero rule fills a group's polygons as their union.
   void AddPolygon(int group, const Polygon& polygon);
+  // Its arcs may stray by that share of their radius.
+  void AddView(int group, const View& view, double arc_tolerance);
   // Puts all of another drawing into one group.
   void AddAll(int group, const Drawing& other);
 

@@ -71,7 +71,7 @@ absl::StatusOr<std::string> RenderEpisodePage(const Venue& venue, const EpisodeS
   page::Document document;
   // EpisodeData in web/episode/types.js.
   page::Json data = {{"level", page::EmbedLevel(level, lattice, document)}, {"episode", episode}};
-  SKULK_ASSIGN_OR_RETURN(data["result"], page::EmbedWhole(result));
+  data["result"] = page::EmbedWhole(result);
   for (const Tactic tactic : spec.tactics) {
     SKULK_ASSIGN_OR_RETURN(page::Json take,
                            EmbedTake(venue, spec, episode, tactic, lattice, document, context));

@@ -12,9 +12,7 @@ constexpr int64_t kMostFloorPoints = 150'000;
 constexpr int64_t kMostBarrierPoints = 50'000;
 constexpr int64_t kMostRegionPoints = 20'000;
 
-Json ToJson(Point point) { return {{"x", point.x}, {"y", point.y}}; }
-
-const char* NameOf(BarrierKind kind) {
+const char* KeyOfKind(BarrierKind kind) {
   switch (kind) {
     case BarrierKind::kMovementOnly:
       return "movementOnly";
@@ -44,7 +42,7 @@ Drawing DrawBarriers(const Level& level, const Lattice& lattice, Json& groups) {
   for (const Barrier& barrier : level.definition().barriers) {
     const auto [entry, is_new] =
         numbers.try_emplace({barrier.kind, barrier.switch_key}, numbers.size());
-    if (is_new) groups.push_back({{"kind", NameOf(barrier.kind)}, {"key", barrier.switch_key}});
+    if (is_new) groups.push_back({{"kind", KeyOfKind(barrier.kind)}, {"key", barrier.switch_key}});
     if (const auto* line = std::get_if<Polyline>(&barrier.shape)) {
       drawing.AddLine(entry->second, *line);
       continue;

@@ -2,13 +2,21 @@
 
 #include "core/base/status.h"
 #include "server/jobs/map_artifacts.h"
-#include "server/report/page/raster.h"
+#include "server/report/heat_map.h"
 
 namespace skulk::page {
 namespace {
 
 constexpr int64_t kMostBlocksInMap = 2'500'000;
 constexpr int64_t kMostBlocks = 20'000'000;
+
+constexpr int kMostBlocksAcross = 8192;  // Every browser's canvas can be so wide.
+constexpr float kLargestExact = 1 << 20;
+
+// The codes that come before those of the values.
+constexpr int32_t kNothing = 0;
+constexpr int32_t kInfinite = 1;
+constexpr int32_t kZero = 2;
 
 struct MapChoice {
   v1::MapKind kind;
@@ -28,11 +36,35 @@ std::vector<MapChoice> MapsOf(const v1::AnalysisResult& result) {
   return maps;
 }
 
-// What is best for a hider, so that no small hiding place drops out.
-Raster::Keep BestOf(v1::MapKind kind) {
-  const bool more_is_better = kind == v1::MAP_KIND_SURVIVAL || kind == v1::MAP_KIND_NEVER_SEEN ||
-                              kind == v1::MAP_KIND_SURVIVED_SHARE;
-  return more_is_better ? Raster::Keep::kGreatest : Raster::Keep::kLeast;
+double QuantumOf(std::span<const float> values) {
+  float largest = 0;
+  bool are_whole = true;
+  for (const float value : values) {
+    if (!std::isfinite(value)) continue;
+    largest = std::max(largest, value);
+    are_whole = are_whole && value == std::floor(value);
+  }
+  if (are_whole && largest <= kLargestExact) return 1;
+  return std::pow(10.0, std::floor(std::log10(largest)) - 3);
+}
+
+// As RasterData in web/kit/types.js. Whole numbers stay exact, and others keep four digits of the
+// largest. None may be negative.
+Json EmbedRaster(const Raster& raster, Document& document) {
+  const double quantum = QuantumOf(raster.values());
+  std::vector<int32_t> codes(raster.values().size());
+  std::ranges::transform(raster.values(), codes.begin(), [&](float value) {
+    if (std::isnan(value)) return kNothing;
+    if (std::isinf(value)) return kInfinite;
+    // What is more than zero stays so.
+    return kZero + std::max<int32_t>(value > 0, std::lround(value / quantum));
+  });
+  return {{"corner", ToJson(raster.Corner())},
+          {"blockSize", raster.BlockSize()},
+          {"width", raster.width()},
+          {"height", raster.height()},
+          {"quantum", quantum},
+          {"codes", document.AddNumbers(codes, 1)}};
 }
 
 }  // namespace
@@ -42,20 +74,20 @@ absl::StatusOr<Json> EmbedMaps(const Subject& subject, Document& document, const
   const std::vector<MapChoice> maps = MapsOf(subject.result);
   if (maps.empty()) return list;
   const Grid& grid = subject.prepared.plan.grid;
-  const int block =
-      Raster::BlockFor(grid, std::min(kMostBlocksInMap, kMostBlocks / std::ssize(maps)));
+  const int block = Raster::BlockFor(grid, kMostBlocksAcross,
+                                     std::min(kMostBlocksInMap, kMostBlocks / std::ssize(maps)));
   if (block > 1) {
     document.AddNote(fmt::format(
         "The maps show blocks of {0} × {0} cells, each as its best cell for a hider.", block));
   }
   for (const auto [kind, strategy] : maps) {
-    Raster raster(grid, block, BestOf(kind));
+    Raster raster(grid, block, BestForHider(kind));
     const auto add = [&](int64_t first_index, std::span<const float> values) {
       raster.Add(first_index, values);
       return context.CheckCancelled();
     };
     SKULK_RETURN_IF_ERROR(ReadMap(subject.stored, kind, strategy, add));
-    Json map = {{"kind", v1::MapKind_Name(kind)}, {"raster", raster.Embed(document)}};
+    Json map = {{"kind", v1::MapKind_Name(kind)}, {"raster", EmbedRaster(raster, document)}};
     if (IsByStrategy(kind)) map["strategy"] = v1::Strategy_Name(strategy);
     list.push_back(std::move(map));
   }

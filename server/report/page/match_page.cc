@@ -3,161 +3,27 @@
 
 #include <fmt/format.h>
 
-#include "core/sight/exposure_cache.h"
-#include "server/convert/analysis.h"
-#include "server/convert/seekers.h"
 #include "server/convert/shapes.h"
 #include "server/report/page/belief_film.h"
-#include "server/report/page/drawing.h"
 #include "server/report/page/level_data.h"
 #include "server/report/page/message_data.h"
+#include "server/report/page/moment.h"
+#include "server/report/page/trace.h"
+#include "server/report/page/traits.h"
 
-// In a batch, GCC takes this file for a header.
-#pragma GCC diagnostic ignored "-Wsubobject-linkage"
-
-namespace skulk {
-namespace page {
+namespace skulk::page {
 
 // CMake writes it from web/.
 FrontEnd MatchFrontEnd();
 
-}  // namespace page
 namespace {
 
-using page::Json;
-
-constexpr int64_t kMostBytes = int64_t{160} << 20;  // Before packing, of all but views and beliefs.
-constexpr int64_t kMostViewPoints = 2'000'000;
+constexpr int64_t kMostMatchBytes = int64_t{160}
+                                    << 20;  // Before packing, of all but views and beliefs.
+constexpr int64_t kMostMatchViewPoints = 2'000'000;
 constexpr int64_t kMostPointsInView = 4000;
-constexpr double kArcTolerance = 3e-3;
-// No point is drawn there, so it can stand for none.
-constexpr int32_t kNowhere = -(1 << 21);
+constexpr double kMatchArcTolerance = 3e-3;
 constexpr std::array kBarrierKinds = {kWall, kMovementOnly, kSightOnly, kLowCover};
-
-// The numbers that describe something at one frame.
-class Row {
- public:
-  explicit Row(const page::Lattice& lattice) : lattice_(&lattice) {}
-
-  Row& Add(int64_t number) {
-    numbers_.push_back(static_cast<int32_t>(number));
-    return *this;
-  }
-
-  // An invalid agent's numbers may be anything.
-  Row& AddRounded(double number) {
-    constexpr double kLargest = 4 * page::Lattice::kExtent;
-    return Add(std::isnan(number) ? 0 : std::lround(std::clamp(number, -kLargest, kLargest)));
-  }
-
-  Row& AddPlace(std::optional<Point> point) {
-    if (!point) return Add(kNowhere).Add(kNowhere);
-    const Point place = lattice_->Place(*point);
-    return AddRounded(place.x).AddRounded(place.y);
-  }
-
-  Row& AddLength(double length) { return AddRounded(length / lattice_->spacing()); }
-  Row& AddAngle(double degrees) { return AddRounded(10 * std::remainder(degrees, 360)); }
-
-  Row& AddDisc(std::optional<Disc> disc) {
-    if (!disc || std::isinf(disc->radius)) return AddPlace(std::nullopt).Add(0);
-    return AddPlace(disc->centre).AddLength(disc->radius);
-  }
-
-  // Those after the end of the step.
-  Row& AddWay(const Waypoints& waypoints) {
-    for (size_t i = 1; i < kMostWaypoints; ++i) {
-      AddPlace(i < waypoints.size() ? std::optional(waypoints[i].position) : std::nullopt);
-    }
-    return *this;
-  }
-
-  std::span<const int32_t> numbers() const { return numbers_; }
-
- private:
-  const page::Lattice* lattice_;
-  std::vector<int32_t> numbers_;
-};
-
-// One thing's rows through the frames. Only those that differ from the row before are kept.
-class Trace {
- public:
-  // Returns the bytes that it took.
-  int64_t Set(int frame, const Row& row) {
-    const std::span<const int32_t> numbers = row.numbers();
-    const bool goes_on = !spans_.empty() && spans_.back() == frame;
-    if (goes_on && std::ranges::equal(numbers, std::span(rows_).last(numbers.size()))) {
-      ++spans_.back();
-      return 0;
-    }
-    spans_.insert(spans_.end(), {frame, frame + 1});
-    rows_.insert(rows_.end(), numbers.begin(), numbers.end());
-    return 4 * (2 + std::ssize(numbers));
-  }
-
-  Json Embed(page::Document& document) const {
-    if (spans_.empty()) return nullptr;
-    return {{"spans", document.AddNumbers(spans_, 1)},
-            {"rows", document.AddNumbers(rows_, 2 * rows_.size() / spans_.size())}};
-  }
-
- private:
-  std::vector<int32_t> spans_;  // For each row, its first frame and the one after its last.
-  std::vector<int32_t> rows_;
-};
-
-// Values that rows name by number. The empty one is 0.
-template <typename Value>
-class Glossary {
- public:
-  int NumberOf(const Value& value) {
-    const auto [entry, is_new] = numbers_.try_emplace(value, numbers_.size());
-    if (is_new) bytes_ += 100 + 2 * value.size() * sizeof(value[0]);
-    return entry->second;
-  }
-
-  int64_t bytes() const { return bytes_; }
-
-  Json Embed() const {
-    Json values(numbers_.size(), nullptr);
-    for (const auto& [value, number] : numbers_) values[number] = value;
-    return values;
-  }
-
- private:
-  absl::flat_hash_map<Value, int> numbers_ = {{Value(), 0}};
-  int64_t bytes_ = 0;
-};
-
-// Shapes that a tick brings with it, which are drawn anew only when they change.
-class Props {
- public:
-  using Shapes = std::vector<std::pair<int, Ring>>;  // Each has one of `kinds` kinds.
-
-  Props(const page::Lattice& lattice, int kinds) : drawing_(lattice), kinds_(kinds) {}
-
-  // Returns the group of the first kind, which those of the others follow.
-  int Show(Shapes shapes) {
-    if (shapes == shown_) return group_;
-    group_ += kinds_;
-    for (const auto& [kind, ring] : shapes) {
-      drawing_.AddRing(group_ + kind, ring);
-      bytes_ += 64 + 24 * std::ssize(ring);
-    }
-    shown_ = std::move(shapes);
-    return group_;
-  }
-
-  int64_t bytes() const { return bytes_; }
-  const page::Drawing& drawing() const { return drawing_; }
-
- private:
-  page::Drawing drawing_;
-  int kinds_;
-  int group_ = 0;
-  Shapes shown_;
-  int64_t bytes_ = 0;
-};
 
 Props::Shapes BarriersOf(const Tick& tick) {
   Props::Shapes shapes;
@@ -181,71 +47,6 @@ Props::Shapes RegionsOf(const Tick& tick) {
   return shapes;
 }
 
-// The settings that are given, as "name value" with a comma between.
-class Traits {
- public:
-  Traits& Add(bool is_given, std::string_view words) {
-    if (is_given) text_.append(text_.empty() ? "" : ", ").append(words);
-    return *this;
-  }
-
-  // Unless it is zero or infinite.
-  Traits& AddNumber(std::string_view name, double value, std::string_view unit = "") {
-    if (value == 0 || std::isinf(value)) return *this;
-    return Add(true, fmt::format("{} {:.4g}{}", name, value, unit));
-  }
-
-  Traits& AddTeam(const std::string& team) { return Add(!team.empty(), "team " + team); }
-
-  const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-};
-
-std::string TraitsOf(const Npc& npc) {
-  Traits traits;
-  traits.Add(true, NameOf(ToProto(npc.strategy))).AddTeam(npc.team);
-  traits.AddNumber("speed", npc.speed).AddNumber("radius", npc.radius);
-  traits.Add(npc.stance == Stance::kCrouching, "crouching");
-  traits.AddNumber("reaction delay", npc.reaction_delay, " s");
-  traits.AddNumber("keeps apart by", npc.keep_apart).AddNumber("leash", npc.leash.radius);
-  for (const std::string& name : npc.forbidden_regions) traits.Add(true, "keeps out of " + name);
-  return traits.text();
-}
-
-std::string TraitsOf(const TickObserver& observer) {
-  Traits traits;
-  traits.AddTeam(observer.team).AddNumber("field of view", observer.cone.field_of_view, "°");
-  traits.AddNumber("range", observer.cone.range).AddNumber("pace", observer.pace.value_or(0));
-  traits.AddNumber("data late by", observer.age, " s");
-  if (!observer.seeker) return traits.text();
-  const Seeker& seeker = *observer.seeker;
-  traits.AddNumber("speed", seeker.speed).AddNumber("radius", seeker.radius);
-  traits.AddNumber("leash", seeker.leash.radius);
-  traits.AddNumber("gives up after", seeker.give_up_seconds, " s");
-  traits.Add(seeker.knows_map, "knows the map").Add(seeker.keeps_own_map, "keeps its own map");
-  return traits.Add(seeker.notices_gradually, "notices gradually").text();
-}
-
-std::string TraitsOf(const Target& target) {
-  Traits traits;
-  traits.AddTeam(target.team).AddNumber("radius", target.radius);
-  traits.AddNumber("thought to have speed", target.speed.value_or(0));
-  return traits.Add(target.stance == Stance::kCrouching, "crouching").text();
-}
-
-// The observers as the NPCs were told of them, with the seekers' moves as their next steps.
-absl::StatusOr<Situation> SituationOf(const Level& level, const RerunTick& played) {
-  SKULK_ASSIGN_OR_RETURN(Situation situation, SizeUp(level, played.tick, played.before));
-  for (const SeekerOrder& order : played.result.hunt.orders) {
-    if (!order.fault.ok() || played.tick.observers[order.observer].next) continue;
-    situation.next_observers[order.observer].position = order.move.way[0];
-    situation.next_observers[order.observer].heading = order.move.heading;
-  }
-  return situation;
-}
-
 // Null unless the seeker has lost its quarry, or only heard of it.
 const SearchMap::Layer* LeadOf(const SeekerOrder& order, const Hunt& hunt) {
   if (order.move.state != SeekerState::kTracking) return nullptr;
@@ -256,37 +57,6 @@ const SearchMap::Layer* LeadOf(const SeekerOrder& order, const Hunt& hunt) {
   }
   return nullptr;
 }
-
-// One tick, with what each observer sees now and after the step.
-struct Moment {
-  Moment(const SightMap& map, const RerunTick& rerun, const Situation& sized_up)
-      : played(rerun),
-        situation(sized_up),
-        now(map, sized_up.now, sized_up.observers),
-        next(map, sized_up.next, sized_up.next_observers) {}
-
-  // The agents of other teams that pass a test, which is given a place among the observers.
-  template <typename Test>
-  std::vector<int> FoesOf(const Npc& npc, Test passes) const {
-    std::vector<int> foes;
-    for (size_t i = 0; i < played.observers.size(); ++i) {
-      const bool is_friend = !npc.team.empty() && npc.team == played.tick.observers[i].team;
-      if (!is_friend && passes(i)) foes.push_back(played.observers[i]);
-    }
-    return foes;
-  }
-
-  std::vector<int> WhoSees(const Npc& npc, Point place, ExposureCache& sight) const {
-    return FoesOf(npc, [&](size_t i) {
-      return !sight.To(ObserverSet().set(i), npc.stance).Hides(place, npc.radius);
-    });
-  }
-
-  const RerunTick& played;
-  const Situation& situation;
-  ExposureCache now;
-  ExposureCache next;
-};
 
 }  // namespace
 
@@ -316,16 +86,16 @@ class MatchPage::Draft {
     AddScene(moment);
     ++frame_;
     if (bytes_ + texts_.bytes() + lists_.bytes() + barriers_.bytes() + regions_.bytes() <=
-        kMostBytes) {
+        kMostMatchBytes) {
       return absl::OkStatus();
     }
     return TooLarge("report: only {} of the {} ticks fit in a page; draw a part of them",
                     frame_ - 1, frames_);
   }
 
-  absl::StatusOr<std::string> Finish(const std::string& title, const std::vector<Agent>& agents,
-                                     const v1::ReplayResult& result) {
-    page::Document document;
+  std::string Finish(const std::string& title, const std::vector<Agent>& agents,
+                     const v1::ReplayResult& result) {
+    Document document;
     if (std::cmp_less(frames_, result.ticks())) {
       document.AddNote(fmt::format("{} of the {} ticks are drawn.", frames_, result.ticks()));
     }
@@ -336,7 +106,7 @@ class MatchPage::Draft {
           shots_));
     }
     if (is_simplified_) document.AddNote("Some views are drawn without their smallest details.");
-    Json data = {{"level", page::EmbedLevel(map_.level(), lattice_, document)},
+    Json data = {{"level", EmbedLevel(map_.level(), lattice_, document)},
                  {"ticks", ticks_},
                  {"times", times_},
                  {"scene", scene_.Embed(document)},
@@ -349,7 +119,7 @@ class MatchPage::Draft {
                  {"switches", Json::array()},
                  {"agents", Json::array()},
                  {"pairs", Json::array()}};
-    SKULK_ASSIGN_OR_RETURN(data["result"], page::EmbedWhole(result));
+    data["result"] = EmbedWhole(result);
     if (blank_map_) data["beliefs"] = beliefs_.Embed(document);
     const Scene start(map_.level());
     for (size_t i = 0; i < flips_.size(); ++i) {
@@ -372,7 +142,7 @@ class MatchPage::Draft {
       data["pairs"].push_back(
           {{"observer", pair.first}, {"target", pair.second}, {"notice", trace.Embed(document)}});
     }
-    return document.Finish(page::MatchFrontEnd(), title, std::move(data));
+    return document.Finish(MatchFrontEnd(), title, std::move(data));
   }
 
  private:
@@ -467,7 +237,7 @@ class MatchPage::Draft {
   // At each frame for as long as that keeps within the frame's share of the points.
   void AddViews(Moment& moment) {
     const Tick& tick = moment.played.tick;
-    if (view_points_ > kMostViewPoints * (frame_ + 1) / frames_) return;
+    if (view_points_ > kMostMatchViewPoints * (frame_ + 1) / frames_) return;
     const auto crouches = [](const auto& each) { return each.stance == Stance::kCrouching; };
     const bool any_crouches =
         std::ranges::any_of(tick.npcs, crouches) || std::ranges::any_of(tick.targets, crouches);
@@ -487,12 +257,8 @@ class MatchPage::Draft {
 
   // Returns its group.
   int Draw(const View& view) {
-    page::Drawing drawing(lattice_);
-    Ring ring;
-    for (const BoundaryPiece& piece : FlattenedBoundary(view, kArcTolerance)) {
-      ring.push_back(piece.ends.from);
-      if (piece.ends.to == ring.front()) drawing.AddRing(0, std::exchange(ring, {}));
-    }
+    Drawing drawing(lattice_);
+    drawing.AddView(0, view, kMatchArcTolerance);
     is_simplified_ |= drawing.Simplify(kMostPointsInView);
     view_points_ += drawing.PointCount();
     views_.AddAll(view_count_, drawing);
@@ -561,9 +327,8 @@ class MatchPage::Draft {
     }
     switches_on_ = switches_on;
     for (const Clue& clue : played.tick.search.clues) {
-      evidence_.push_back({{"frame", frame_},
-                           {"place", {{"x", clue.place.centre.x}, {"y", clue.place.centre.y}}},
-                           {"radius", clue.place.radius}});
+      evidence_.push_back(
+          {{"frame", frame_}, {"place", ToJson(clue.place.centre)}, {"radius", clue.place.radius}});
       bytes_ += 1024;
     }
     std::string warnings;
@@ -577,7 +342,7 @@ class MatchPage::Draft {
   }
 
   const SightMap& map_;
-  page::Lattice lattice_;
+  Lattice lattice_;
   int frames_;
   int frame_ = 0;
   int64_t bytes_ = 0;
@@ -591,7 +356,7 @@ class MatchPage::Draft {
   Glossary<std::vector<int>> lists_;
   Json evidence_ = Json::array();
 
-  page::Drawing views_;
+  Drawing views_;
   int view_count_ = 0;
   int64_t view_points_ = 0;
   int shots_ = 0;
@@ -602,7 +367,7 @@ class MatchPage::Draft {
   Props regions_;
   std::vector<bool> switches_on_;
   std::vector<std::vector<int>> flips_;
-  page::BeliefFilm beliefs_;
+  BeliefFilm beliefs_;
   std::optional<SearchMap> blank_map_;
 };
 
@@ -613,10 +378,9 @@ MatchPage::~MatchPage() = default;
 
 absl::Status MatchPage::Add(const RerunTick& played) { return draft_->Add(played); }
 
-absl::StatusOr<std::string> MatchPage::Finish(const std::string& title,
-                                              const std::vector<Agent>& agents,
-                                              const v1::ReplayResult& result) {
+std::string MatchPage::Finish(const std::string& title, const std::vector<Agent>& agents,
+                              const v1::ReplayResult& result) {
   return draft_->Finish(title, agents, result);
 }
 
-}  // namespace skulk
+}  // namespace skulk::page

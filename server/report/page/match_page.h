@@ -5,7 +5,7 @@
 
 #include "server/matches/rerun.h"
 
-namespace skulk {
+namespace skulk::page {
 
 class MatchPage {
  public:
@@ -19,8 +19,8 @@ class MatchPage {
   // An error if the page would be too large.
   absl::Status Add(const RerunTick& played);
 
-  absl::StatusOr<std::string> Finish(const std::string& title, const std::vector<Agent>& agents,
-                                     const v1::ReplayResult& result);
+  std::string Finish(const std::string& title, const std::vector<Agent>& agents,
+                     const v1::ReplayResult& result);
 
  private:
   class Draft;
@@ -28,4 +28,4 @@ class MatchPage {
   std::unique_ptr<Draft> draft_;
 };
 
-}  // namespace skulk
+}  // namespace skulk::page

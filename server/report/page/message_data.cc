@@ -1,8 +1,6 @@
 #include "server/report/page/message_data.h"
 
-#include <google/protobuf/util/json_util.h>
-
-#include "core/base/status.h"
+#include "server/json/codec.h"
 
 namespace skulk::page {
 namespace {
@@ -11,21 +9,25 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 constexpr int kMostCaseFrames = 401;
-constexpr int kMostWaypoints = 24'000;  // Of all paths together.
+constexpr int kMostPathPoints = 24'000;  // Of all paths together.
 constexpr int kMostSpeeds = 1000;
 constexpr size_t kMostSpecBytes = 32 << 10;
 
-enum class Defaults { kLeftOut, kShown };
-
-absl::StatusOr<Json> ToJson(const Message& message, Defaults defaults) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.always_print_primitive_fields = defaults == Defaults::kShown;
-  std::string text;
-  if (const auto status = MessageToJsonString(message, &text, options); !status.ok()) {
-    return absl::InternalError(status.ToString());
+// Leaves in the message's JSON only the fields that are set, at every depth.
+void DropDefaults(const Message& message, Json& json) {
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  Json kept = Json::object();
+  for (const FieldDescriptor* field : fields) {
+    Json& value = kept[field->json_name()] = std::move(json[field->json_name()]);
+    if (field->cpp_type() != FieldDescriptor::CPPTYPE_MESSAGE || field->is_map()) continue;
+    if (!field->is_repeated()) DropDefaults(reflection.GetMessage(message, field), value);
+    for (int i = 0; field->is_repeated() && i < std::ssize(value); ++i) {
+      DropDefaults(reflection.GetRepeatedMessage(message, field, i), value[i]);
+    }
   }
-  // This also sorts the keys of maps, whose order Protobuf leaves to chance.
-  return Json::parse(text);
+  json = std::move(kept);
 }
 
 // Keeps the entries that are frames. Returns whether there were others.
@@ -71,11 +73,13 @@ Frames FramesOf(const v1::ComparedCase& compared) {
 
 }  // namespace
 
-absl::StatusOr<Json> EmbedWhole(const Message& message) {
-  return ToJson(message, Defaults::kShown);
+Json EmbedWhole(const Message& message) {
+  std::string text;
+  AppendJson(message, &text);
+  return Json::parse(text);
 }
 
-absl::StatusOr<Json> EmbedResult(v1::AnalysisResult result, const Frames& frames) {
+Json EmbedResult(v1::AnalysisResult result, const Frames& frames) {
   // Without it, the same question always gives the same page.
   result.clear_analysis_id();
   Thin(*result.mutable_hidden_area(), frames);
@@ -85,13 +89,13 @@ absl::StatusOr<Json> EmbedResult(v1::AnalysisResult result, const Frames& frames
     if (crowd.backwards()) std::ranges::reverse(*crowd.mutable_survivors());
     Thin(*crowd.mutable_survivors(), frames);
   }
-  return ToJson(result, Defaults::kShown);
+  return EmbedWhole(result);
 }
 
-absl::StatusOr<Json> EmbedFindings(v1::Findings findings, Document& document) {
+Json EmbedFindings(v1::Findings findings, Document& document) {
   bool thinned_paths = false;
   for (v1::HiddenPath& path : *findings.mutable_paths()) {
-    thinned_paths |= ThinTo(kMostWaypoints / findings.paths_size(), *path.mutable_waypoints());
+    thinned_paths |= ThinTo(kMostPathPoints / findings.paths_size(), *path.mutable_waypoints());
   }
   if (thinned_paths) document.AddNote("Long paths are drawn through only some of their steps.");
 
@@ -108,14 +112,14 @@ absl::StatusOr<Json> EmbedFindings(v1::Findings findings, Document& document) {
   }
   if (thinned_cases) document.AddNote("The compared cases' curves show only some of their steps.");
 
-  SKULK_ASSIGN_OR_RETURN(Json data, ToJson(findings, Defaults::kShown));
+  Json data = EmbedWhole(findings);
   for (int i = 0; i < findings.cases_size(); ++i) {
     data["cases"][i]["stride"] = FramesOf(findings.cases(i)).stride;
   }
   return data;
 }
 
-absl::StatusOr<Json> EmbedSpec(v1::AnalysisSpec spec, Document& document) {
+Json EmbedSpec(v1::AnalysisSpec spec, Document& document) {
   int longest = 0;
   for (int cut = 256; cut > 0 && spec.ByteSizeLong() > kMostSpecBytes; cut /= 2) {
     CutLists(spec, cut);
@@ -124,7 +128,9 @@ absl::StatusOr<Json> EmbedSpec(v1::AnalysisSpec spec, Document& document) {
   if (longest > 0) {
     document.AddNote(fmt::format("The lists in the spec are cut short after {} entries.", longest));
   }
-  return ToJson(spec, Defaults::kLeftOut);
+  Json data = EmbedWhole(spec);
+  DropDefaults(spec, data);
+  return data;
 }
 
 }  // namespace skulk::page

@@ -9,15 +9,15 @@
 
 namespace skulk::page {
 
-absl::StatusOr<Json> EmbedWhole(const google::protobuf::Message& message);
+Json EmbedWhole(const google::protobuf::Message& message);
 
 // Each list of steps has an entry for each frame, forwards in time even for a crowd that is not.
-absl::StatusOr<Json> EmbedResult(v1::AnalysisResult result, const Frames& frames);
+Json EmbedResult(v1::AnalysisResult result, const Frames& frames);
 
 // Each compared case has a "stride" for its own frames.
-absl::StatusOr<Json> EmbedFindings(v1::Findings findings, Document& document);
+Json EmbedFindings(v1::Findings findings, Document& document);
 
 // As it was given, without defaults.
-absl::StatusOr<Json> EmbedSpec(v1::AnalysisSpec spec, Document& document);
+Json EmbedSpec(v1::AnalysisSpec spec, Document& document);
 
 }  // namespace skulk::page

@@ -45,9 +45,9 @@ absl::StatusOr<std::string> RenderPage(const Subject& subject, const std::string
   SKULK_ASSIGN_OR_RETURN(data["maps"], page::EmbedMaps(subject, document, context));
   SKULK_ASSIGN_OR_RETURN(data["troupes"], page::EmbedHiders(subject, replay.frames, lattice, tables,
                                                             document, context));
-  SKULK_ASSIGN_OR_RETURN(data["result"], page::EmbedResult(subject.result, replay.frames));
-  SKULK_ASSIGN_OR_RETURN(data["findings"], page::EmbedFindings(subject.findings, document));
-  SKULK_ASSIGN_OR_RETURN(data["spec"], page::EmbedSpec(subject.spec, document));
+  data["result"] = page::EmbedResult(subject.result, replay.frames);
+  data["findings"] = page::EmbedFindings(subject.findings, document);
+  data["spec"] = page::EmbedSpec(subject.spec, document);
   SKULK_RETURN_IF_ERROR(context.CheckCancelled());
   return document.Finish(page::ReportFrontEnd(), TitleOf(subject, title), std::move(data));
 }

@@ -53,22 +53,13 @@ class Film {
     Drawing& shot = shots_.emplace_back(lattice_);
     for (const Observer& observer : timeline_.ObserversAt(step)) {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
-      Drawing view = Draw(View(viewer, observer));
+      Drawing view(lattice_);
+      view.AddView(0, View(viewer, observer), kArcTolerance);
       is_simplified_ |= view.Simplify(kMostViewPointsInFrame / ObserverCount(timeline_));
       shot.AddAll(0, view);
     }
     points_ += shot.PointCount();
     return absl::OkStatus();
-  }
-
-  Drawing Draw(const View& view) const {
-    Drawing drawing(lattice_);
-    Ring ring;
-    for (const BoundaryPiece& piece : FlattenedBoundary(view, kArcTolerance)) {
-      ring.push_back(piece.ends.from);
-      if (piece.ends.to == ring.front()) drawing.AddRing(0, std::exchange(ring, {}));
-    }
-    return drawing;
   }
 
   void DropEveryOtherFrame() {

@@ -1,6 +1,6 @@
 #include "server/report/page/spread_sample.h"
 
-#include "server/report/page/raster.h"
+#include "server/report/raster.h"
 
 namespace skulk::page {
 namespace {
@@ -16,7 +16,7 @@ int64_t SquaredGap(Cell a, Cell b) {
 }  // namespace
 
 SpreadSample::SpreadSample(const Grid& grid)
-    : block_(Raster::BlockFor(grid, kMostCandidates)),
+    : block_(Raster::BlockFor(grid, kMostCandidates, kMostCandidates)),
       blocks_wide_((grid.width + block_ - 1) / block_),
       by_block_(kMostCandidates) {}
 

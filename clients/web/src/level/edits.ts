@@ -65,7 +65,7 @@ function unusedName(stem: string, taken: string[]): string {
   return `${stem}${number}`;
 }
 
-export type Erasure = { shape: Shape; left: LevelDefinition };
+type Erasure = { shape: Shape; left: LevelDefinition };
 
 /** Lines come before areas, small areas before large, and the floor last. One floor must stay. */
 export function erasureAt(level: Level, place: Point, reach: number): Erasure | undefined {

@@ -10,7 +10,7 @@ export const KINDS: Record<Material, BarrierKind> = {
   foliage: "BARRIER_KIND_SIGHT_ONLY",
   cover: "BARRIER_KIND_LOW_COVER",
 };
-export const MATERIALS = Object.keys(KINDS) as Material[];
+const MATERIALS = Object.keys(KINDS) as Material[];
 
 /** A polygon or a line, ready to be drawn and pointed at. */
 export class Shape {

@@ -1,7 +1,8 @@
 // Turns the mouse and touches into taps, drags and moves of the camera. All is in pixels.
 
 import type { Point } from "../api/messages";
-import { between, distance } from "../level/geometry";
+import { gripOf, pixelIn, wheelPixels } from "../kit";
+import { distance } from "../level/geometry";
 
 export interface Drag {
   move(point: Point): void;
@@ -19,21 +20,12 @@ export interface Touchable {
 
 const TAP_SLACK = 5;
 
-/** The middle of the fingers, and how far apart they are. */
-function gripOf(held: Map<number, Point>) {
-  const [a, b = a] = held.values();
-  return { middle: between(a, b, 0.5), spread: Math.max(distance(a, b), 1) };
-}
-
 export function attachGestures(surface: HTMLElement, target: Touchable): void {
   const held = new Map<number, Point>();
   // Where the press began, for as long as it may be a tap.
   let tapStart: Point | undefined;
   let drag: Drag | undefined;
-  const pixelOf = ({ clientX, clientY }: MouseEvent) => {
-    const { left, top } = surface.getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
-  };
+  const pixelOf = (event: MouseEvent) => pixelIn(surface, event);
   const giveUp = () => {
     drag?.cancel?.();
     drag = tapStart = undefined;
@@ -75,7 +67,7 @@ export function attachGestures(surface: HTMLElement, target: Touchable): void {
 
   const onWheel = (event: WheelEvent) => {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    const pixels = wheelPixels(event);
     // A pinch on a trackpad comes as a slow wheel with Ctrl.
     target.moveCamera(pixelOf(event), pixelOf(event), 2 ** (-pixels / (event.ctrlKey ? 100 : 400)));
   };

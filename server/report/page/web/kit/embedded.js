@@ -11,8 +11,8 @@ function inflate(id) {
 }
 
 /** @returns {Promise<unknown>} */
-export function readData() {
-  return inflate("data").json();
+export function readData(id = "data") {
+  return inflate(id).json();
 }
 
 /** @param {Part} part */

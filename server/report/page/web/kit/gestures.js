@@ -23,10 +23,24 @@ const PANS_BY_KEY = {
  * The middle of the fingers, and how far apart they are.
  * @param {Map<number, Point>} held
  */
-function gripOf(held) {
+export function gripOf(held) {
   const [a, b = a] = held.values();
   const middle = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
   return { middle, spread: Math.max(Math.hypot(a.x - b.x, a.y - b.y), 1) };
+}
+
+/**
+ * @param {HTMLElement} surface
+ * @param {MouseEvent} event
+ */
+export function pixelIn(surface, { clientX, clientY }) {
+  const { left, top } = surface.getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
+}
+
+/** @param {WheelEvent} event */
+export function wheelPixels({ deltaY, deltaMode }) {
+  return deltaY * (deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
 }
 
 /**
@@ -37,10 +51,7 @@ export function attachGestures(surface, map) {
   /** @type {Map<number, Point>} */
   const held = new Map();
   /** @param {MouseEvent} event */
-  const pixelOf = (event) => {
-    const { left, top } = surface.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top };
-  };
+  const pixelOf = (event) => pixelIn(surface, event);
 
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
@@ -69,8 +80,7 @@ export function attachGestures(surface, map) {
     // Until the map is taken in hand, the wheel scrolls the page past it.
     if (!event.ctrlKey && !event.metaKey && document.activeElement !== surface) return;
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    map.move(pixelOf(event), pixelOf(event), 2 ** (-pixels / 300));
+    map.move(pixelOf(event), pixelOf(event), 2 ** (-wheelPixels(event) / 300));
   };
   surface.addEventListener("wheel", onWheel, { passive: false });
 

@@ -59,7 +59,7 @@ function ambushList({ data, plane }) {
     lead: `${places} to wait unseen until a guard is near.${listedOf(ambushes.length, count)}`,
     columns: ["Ambush", "Guard", "When", `Within, ${plane.units}`, `Area, ${plane.units}²`],
     rows: ambushes.map(({ patch, time, distance, patrol }, i) => ({
-      cells: [`${i + 1}`, `${patrol + 1}`, seconds(time), amount(distance), amount(patch.area)],
+      cells: [`${i + 1}`, `${patrol}`, seconds(time), amount(distance), amount(patch.area)],
       highlight: { ...patch, name: `Ambush ${i + 1}`, time, patrol, mapKind: "MAP_KIND_AMBUSHES" },
     })),
   };

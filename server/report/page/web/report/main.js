@@ -1,5 +1,6 @@
 // Puts the report together.
 
+import { verdictCard } from "../check/verdict.js";
 import { html } from "../kit/dom.js";
 import { readData } from "../kit/embedded.js";
 import { notesSection, openPage } from "../kit/masthead.js";
@@ -15,7 +16,15 @@ import { stageSection } from "./stage.js";
 import { survivorsSection } from "./survivors.js";
 import { uncertaintySection } from "./uncertainty.js";
 
+/** @import {VerdictData} from "../check/types.js" */
 /** @import {ReportData} from "./types.js" */
+
+/** Only a report that skulk check wrote has one. */
+async function verdictSection() {
+  if (!document.getElementById("verdict-data")) return undefined;
+  const data = /** @type {VerdictData} */ (await readData("verdict-data"));
+  return verdictCard("verdict", "Budgets", data);
+}
 
 openPage(async () => {
   const report = new Report(/** @type {ReportData} */ (await readData()));
@@ -39,6 +48,7 @@ openPage(async () => {
   const content = html(
     "main",
     {},
+    await verdictSection(),
     warningsSection(report),
     html("div", { class: "workbench" }, stage, beside),
     comparisonSection(report),

@@ -57,7 +57,7 @@ function guardFacts({ data, plane }) {
       fieldOfView >= 360 ? "sees all round" : `sees ${amount(fieldOfView)}°`,
       range && `as far as ${plane.length(range)}`,
     ];
-    return [`Guard ${i + 1}`, parts.filter(Boolean).join(", ")];
+    return [`Guard ${i}`, parts.filter(Boolean).join(", ")];
   });
 }
 
