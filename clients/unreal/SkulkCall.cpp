@@ -22,11 +22,16 @@ static FString SkulkUrl(const TCHAR* Scheme, FString Address, const FString& Met
 
 bool FSkulkError::MayPass() const
 {
-	if (Code == TEXT("RESOURCE_EXHAUSTED"))
-	{
-		return Message.EndsWith(TEXT("again later")) || Message.EndsWith(TEXT("slow down"));
-	}
-	return Code == TEXT("UNAVAILABLE") || Code == TEXT("ABORTED");
+	return Code == TEXT("ABORTED") || Code == TEXT("CANCELLED") || Code == TEXT("DEADLINE_EXCEEDED")
+		|| Code == TEXT("UNAVAILABLE") || IsOverload();
+}
+
+bool FSkulkError::IsOverload() const
+{
+	return Code == TEXT("RESOURCE_EXHAUSTED")
+		&& (Message.EndsWith(TEXT("again later")) || Message.EndsWith(TEXT("try again"))
+			|| Message.EndsWith(TEXT("slow down"))
+			|| Message.EndsWith(TEXT("Threadpool Exhausted")));
 }
 
 FSkulkCall::FSkulkCall(const FSkulkOptions& Options, const FString& Method)
@@ -99,9 +104,10 @@ TSharedPtr<FJsonObject> FSkulkCall::Parse(const FString& Json)
 	return Message;
 }
 
-void FSkulkCall::Send(const FString& Json)
+void FSkulkCall::Send(const FString& Json, double AllowedSeconds)
 {
 	Socket->Send(Json);
+	Patience = AllowedSeconds;
 	Deadline = FPlatformTime::Seconds() + Patience;
 	bOwesAnswer = true;
 }
@@ -145,8 +151,7 @@ TSharedPtr<FJsonObject> FSkulkCall::Poll()
 	else if ((bOwesAnswer || !Inbox->bHasOpened) && FPlatformTime::Seconds() > Deadline)
 	{
 		Lose(FString::Printf(TEXT("it was silent for %g s"), Patience));
-		// The server may be making the tick's tables.
-		bIsBroken = false;
+		bFellSilent = true;
 	}
 	return nullptr;
 }

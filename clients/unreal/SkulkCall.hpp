@@ -14,8 +14,10 @@ struct FSkulkError
 	FString Code;
 	FString Message;
 
-	// Whether the same request may succeed later. Only the message tells load from a limit.
+	// Whether the same request may succeed later.
 	bool MayPass() const;
+	// The code is also that of a request past a limit. The API promises how the message ends.
+	bool IsOverload() const;
 };
 
 struct FSkulkOptions
@@ -47,7 +49,7 @@ public:
 	// Null unless it is an object.
 	static TSharedPtr<FJsonObject> Parse(const FString& Json);
 
-	void Send(const FString& Json);
+	void Send(const FString& Json, double AllowedSeconds);
 	// Returns the next reply, if one has come. Otherwise it may set Error.
 	TSharedPtr<FJsonObject> Poll();
 	bool IsOpen() const { return Inbox->bHasOpened && !Error.IsSet(); }
@@ -56,6 +58,8 @@ public:
 	TOptional<FSkulkError> Error;
 	// It had opened, and was cut without a word from the server.
 	bool bIsBroken = false;
+	// It was given up, for the server took too long.
+	bool bFellSilent = false;
 
 private:
 	// The delegates write only here, so one that fires late does no harm.

@@ -163,9 +163,11 @@ void FSkulkLedger::Retry()
 	InFlight.Reset();
 }
 
-bool FSkulkLedger::Blame()
+bool FSkulkLedger::Blame(bool bIsSilence)
 {
-	return InFlight.IsValid() && ++Breaks >= 2 && Land().IsValid();
+	if (!InFlight.IsValid() || (bIsSilence ? ++Silences < 3 : ++Breaks < 2)) return false;
+	Land();
+	return true;
 }
 
 void FSkulkLedger::Refuse(const FString& Message)
@@ -230,6 +232,6 @@ TSharedPtr<FJsonObject> FSkulkLedger::Land()
 {
 	const TSharedPtr<FJsonObject> Landed = InFlight;
 	InFlight.Reset();
-	Breaks = 0;
+	Breaks = Silences = 0;
 	return Landed;
 }

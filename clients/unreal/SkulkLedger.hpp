@@ -29,8 +29,10 @@ public:
 	bool Accept(const TSharedRef<FJsonObject>& Reply);
 	// The tick in flight, if any, is to be sent again.
 	void Retry();
-	// For a broken connection. Returns whether the tick in flight is dropped for it.
-	bool Blame();
+	// For a lost connection. Returns whether the tick in flight is dropped for it.
+	bool Blame(bool bIsSilence);
+	// Twice as long after each silence, for the server may be making the tick's tables.
+	double AllowedSeconds(double SilenceSeconds) const { return SilenceSeconds * (1 << Silences); }
 	// Drops the tick in flight or, if there is none, the one that waits.
 	void Refuse(const FString& Message);
 
@@ -50,8 +52,9 @@ private:
 	TSharedPtr<FJsonObject> InFlight;
 	// The next tick takes on its events and evidence.
 	TSharedPtr<FJsonObject> Refused;
-	// The connections that broke under the unanswered tick, or one that it has superseded.
+	// What befell the unanswered tick, and those that it has superseded.
 	int32 Breaks = 0;
+	int32 Silences = 0;
 	FString Token;
 	TArray<FAnsweredTick> Recent;
 };

@@ -59,6 +59,7 @@ TOptional<FVector2D> FSkulkMatch::Position(const FString& Id, double Time) const
 void FSkulkMatch::Warm(const TSharedRef<FJsonObject>& Sample)
 {
 	Samples.Add(FSkulkLedger::Copy(Sample));
+	bWasRefused = false;
 }
 
 bool FSkulkMatch::Save(const FString& Path) const
@@ -102,6 +103,12 @@ void FSkulkMatch::PollSubmission()
 	{
 		SubmitSeconds = FMath::Min(2 * SubmitSeconds, 64 * Options.SilenceSeconds);
 		const FSkulkError Cause = Submission.End();
+		if (!Cause.MayPass())
+		{
+			// No warming can succeed without the level.
+			Warming = FErrand();
+			Samples.Reset();
+		}
 		// If the stream is still open, it will find out for itself.
 		if (!Ticks.Call.IsValid()) Settle(Cause);
 	}
@@ -151,18 +158,22 @@ void FSkulkMatch::PollTicks()
 	}
 	else if (Ticks.Call->IsOpen() && Ledger.CanSend() && !bWasToldOfClosing)
 	{
-		Ticks.Call->Send(Ledger.Take(LevelId, bIsFirstTick));
+		const double Allowed = Ledger.AllowedSeconds(Options.SilenceSeconds);
+		Ticks.Call->Send(Ledger.Take(LevelId, bIsFirstTick), Allowed);
 		bIsFirstTick = false;
 	}
 }
 
 void FSkulkMatch::EndStream()
 {
-	const bool bIsDropped = Ticks.Call->bIsBroken && !bWasToldOfClosing && Ledger.Blame();
+	const bool bIsSilence = Ticks.Call->bFellSilent;
+	const bool bIsDropped = Ticks.Call->bIsBroken && !bWasToldOfClosing && Ledger.Blame(bIsSilence);
 	FSkulkError Cause = Ticks.End();
 	if (bIsDropped)
 	{
-		Cause.Message = TEXT("a tick ended two connections, and is dropped: ") + Cause.Message;
+		Cause.Message = FString::Printf(TEXT("a tick %s, and is dropped: %s"),
+			bIsSilence ? TEXT("went unanswered three times") : TEXT("ended two connections"),
+			*Cause.Message);
 	}
 	if (NoteMissingLevel(Cause)) Ledger.Retry();
 	else Settle(Cause);

@@ -37,6 +37,8 @@ public:
 	TOptional<FVector2D> Position(const FString& Id, double Time) const;
 	// Has the server prepare for a WarmLevelRequest's observers and NPCs.
 	void Warm(const TSharedRef<FJsonObject>& Sample);
+	// Whether a Warm has yet to finish. One that was refused has left the latest error.
+	bool IsWarming() const { return Samples.Num() > 0; }
 	// Writes the recent ticks, for `skulk replay`. It waits for the disk.
 	bool Save(const FString& Path) const;
 

@@ -12,7 +12,7 @@ import pytest
 from postgres import running_postgres
 
 
-def pytest_configure():
+def assemble_python_client():
     """The tests' package has links to the client's sources, and the storage protos too."""
     root = Path(__file__).resolve().parents[2]
     folder = Path(tempfile.mkdtemp())
@@ -22,7 +22,11 @@ def pytest_configure():
     for source in (root / "clients/python/src/skulk").glob("*.py"):
         (folder / "skulk" / source.name).symlink_to(source)
     sys.path.insert(0, str(folder))
-    pytest.register_assert_rewrite("harness")
+
+
+# Not in a hook, for the conftest.py in libraries/ may be imported before any.
+assemble_python_client()
+pytest.register_assert_rewrite("harness", "libraries")
 
 
 @pytest.fixture

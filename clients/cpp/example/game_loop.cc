@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <future>
 #include <iostream>
 #include <thread>
 
@@ -15,6 +16,7 @@ namespace v1 = skulk::v1;
 namespace {
 
 constexpr double kFrameSeconds = 1.0 / 30;
+constexpr std::chrono::duration<double> kFrame(kFrameSeconds);
 constexpr int kFrames = 120;
 constexpr double kGuardPace = 2;
 constexpr double kGuardCircle = 4;
@@ -54,8 +56,6 @@ v1::TickRequest TickAt(double time, const v1::Npc& thief) {
   return request;
 }
 
-void AwaitNextFrame() { std::this_thread::sleep_for(std::chrono::duration<double>(kFrameSeconds)); }
-
 int Fail(const grpc::Status& error) {
   std::cerr << "game_loop: " << error.error_message() << '\n';
   return 1;
@@ -75,28 +75,28 @@ int main(int argc, char** argv) {
   thief.set_radius(0.25);
   *thief.mutable_position() = At(-2, 0);
 
-  // The loading screen: once one tick is answered, the server has its tables.
-  match.Send(TickAt(0, thief));
-  while (!match.Latest(0).answer) {
+  // The loading screen, which here gives up at the first error.
+  v1::WarmLevelRequest sample;
+  *sample.add_observers() = GuardAt(0);
+  *sample.add_npcs() = thief;
+  const auto warming = match.Warm(sample);
+  while (warming.wait_for(kFrame) != std::future_status::ready) {
     if (const grpc::Status error = match.Latest(0).error; !error.ok()) return Fail(error);
-    AwaitNextFrame();
   }
+  if (!warming.get().error.ok()) return Fail(warming.get().error);
 
   for (int frame = 1; frame <= kFrames; ++frame) {
     const double time = frame * kFrameSeconds;
-    const skulk::client::State state = match.Latest(time);
+    const skulk::client::Latest latest = match.Latest(time);
+    if (!latest.error.ok()) std::cerr << latest.error.error_message() << '\n';
     // An answer that has expired leaves the thief standing. A game might fall back on its own AI.
-    if (const auto position = match.Where("thief", time); position && !state.expired) {
+    if (const auto position = match.Position("thief", time); position && !latest.expired) {
       *thief.mutable_position() = *position;
     }
-    if (frame % 30 == 0) {
-      std::cout << time << " s: the thief is at " << thief.position().x() << ", "
-                << thief.position().y() << ": " << NpcStatus_Name(state.answer->moves(0).status())
-                << '\n';
-    }
     match.Send(TickAt(time, thief));
-    AwaitNextFrame();
+    std::this_thread::sleep_for(kFrame);
   }
+  std::cout << "The thief ends at " << thief.position().x() << ", " << thief.position().y() << '\n';
 
   const grpc::Status saved = argc > 2 ? match.Save(argv[2]) : grpc::Status::OK;
   return saved.ok() ? 0 : Fail(saved);

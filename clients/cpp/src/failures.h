@@ -12,6 +12,8 @@ namespace skulk::client {
 enum class Failure {
   // The connection broke, and the request may be to blame.
   kBroken,
+  // The server took the tick and said nothing. That may be to blame, or may need time.
+  kSilent,
   // The server cannot serve it now, through no fault of the request.
   kNotNow,
   kNoLevel,
@@ -19,7 +21,14 @@ enum class Failure {
   kRefused,
 };
 
+// Never kSilent, which no status shows.
 Failure FailureOf(const grpc::Status& status);
+
+// Whether the same request may succeed later.
+bool MayPass(const grpc::Status& status);
+
+// Whether the server ended a stream only for its age, which is no fault.
+bool IsShed(const grpc::Status& status);
 
 // Whether the message begins with the field, or a part of it.
 bool Names(const grpc::Status& status, std::string_view field);

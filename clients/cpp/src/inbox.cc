@@ -29,7 +29,7 @@ void Inbox::SetConnected(bool connected) {
   connected_ = connected;
 }
 
-State Inbox::At(double time) const {
+Latest Inbox::At(double time) const {
   const std::scoped_lock lock(mutex_);
   if (!newest_) return {nullptr, false, error_, connected_};
   const v1::TickResponse& answer = newest_->response();

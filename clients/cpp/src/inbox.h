@@ -21,7 +21,7 @@ class Inbox {
   void Report(grpc::Status error);
   void SetConnected(bool connected);
 
-  State At(double time) const;
+  Latest At(double time) const;
   // Null before the first.
   std::shared_ptr<const v1::RecordedTick> Newest() const;
   void CopyRecentTo(v1::Recording& recording) const;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 namespace skulk::client {
@@ -31,7 +32,13 @@ Clock::time_point After(double seconds) {
   return Clock::now() + std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
-Line::Line(std::string address, Options options)
+grpc::Status SilentFor(double seconds) {
+  std::ostringstream message;
+  message << "the server was silent for " << seconds << " s";
+  return {grpc::UNAVAILABLE, message.str()};
+}
+
+Line::Line(std::string address, MatchOptions options)
     : address_(std::move(address)),
       options_(std::move(options)),
       call_seconds_(options_.silence_seconds) {}
@@ -92,10 +99,6 @@ void Line::Authorize(grpc::ClientContext& context) const {
   if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
 }
 
-grpc::Status Line::Silence() const {
-  return {grpc::UNAVAILABLE, address_ + " was silent for too long"};
-}
-
 bool Line::HandleEvent(Clock::time_point deadline) {
   void* tag = nullptr;
   bool succeeded = false;
@@ -114,10 +117,9 @@ bool Line::HandleEvent(Clock::time_point deadline) {
 std::optional<grpc::Status> Line::AwaitReply(grpc::ClientContext& context,
                                              const Operation& finish) {
   if (WaitUntil([&] { return !finish.is_pending; }, After(call_seconds_))) return std::nullopt;
-  call_seconds_ *= 2;
   context.TryCancel();
   Settle(finish);
-  return Silence();
+  return SilentFor(std::exchange(call_seconds_, 2 * call_seconds_));
 }
 
 }  // namespace skulk::client

@@ -23,6 +23,8 @@ namespace skulk::client {
 using Clock = std::chrono::steady_clock;
 inline constexpr Clock::time_point kNever = Clock::time_point::max();
 Clock::time_point After(double seconds);
+// The error for a server that outlasted them.
+grpc::Status SilentFor(double seconds);
 
 // One of gRPC's asynchronous steps. It must not be destroyed while it is pending.
 struct Operation {
@@ -39,7 +41,7 @@ struct Operation {
 // is_closed are for other threads.
 class Line {
  public:
-  Line(std::string address, Options options);
+  Line(std::string address, MatchOptions options);
   ~Line();
 
   // Has the current or the next wait look at its condition again.
@@ -76,9 +78,7 @@ class Line {
   const std::shared_ptr<grpc::Channel>& channel();
   grpc::CompletionQueue* queue() { return &queue_; }
   void Authorize(grpc::ClientContext& context) const;
-  Clock::time_point EndOfPatience() const { return After(options_.silence_seconds); }
-  // The error for a server that outlasted it.
-  grpc::Status Silence() const;
+  double silence_seconds() const { return options_.silence_seconds; }
 
  private:
   // False at the deadline.
@@ -87,7 +87,7 @@ class Line {
   std::optional<grpc::Status> AwaitReply(grpc::ClientContext& context, const Operation& finish);
 
   const std::string address_;
-  const Options options_;
+  const MatchOptions options_;
   grpc::CompletionQueue queue_;
   std::shared_ptr<grpc::Channel> channel_;
   int failures_ = 0;

@@ -18,7 +18,7 @@
 namespace skulk::client {
 namespace {
 
-grpc::Status Check(const std::string& address, const Options& options) {
+grpc::Status Check(const std::string& address, const MatchOptions& options) {
   const std::string scheme = address.substr(0, address.find("://"));
   if (address.empty() || scheme == "http" || scheme == "https") {
     return {grpc::INVALID_ARGUMENT, "address: give gRPC's HOST:PORT, and credentials for TLS"};
@@ -36,12 +36,13 @@ grpc::Status Check(const std::string& address, const Options& options) {
 
 struct Match::Parts {
   template <typename IdOrDefinition>
-  Parts(std::string address, IdOrDefinition given, Options options)
+  Parts(const std::string& address, IdOrDefinition given, const MatchOptions& options)
       : level(std::move(given)),
         inbox(options.kept_ticks),
         refusal(Check(address, options)),
         tick_line(address, options),
-        warm_line(std::move(address), std::move(options)) {
+        warm_line(address, options),
+        ticker(tick_line, level, outbox, inbox, options.match_id) {
     if (!refusal.ok()) {
       inbox.Report(refusal);
       return;
@@ -64,33 +65,38 @@ struct Match::Parts {
   // Of the address or the options.
   const grpc::Status refusal;
   Line tick_line, warm_line;
-  Ticker ticker{tick_line, level, outbox, inbox};
+  Ticker ticker;
   Warmer warmer{warm_line, level, inbox};
   std::thread ticking, warming;
 };
 
-Match::Match(std::string address, v1::LevelDefinition definition, Options options)
-    : parts_(
-          std::make_unique<Parts>(std::move(address), std::move(definition), std::move(options))) {}
+Match::Match(const std::string& address, v1::LevelDefinition definition,
+             const MatchOptions& options)
+    : parts_(std::make_unique<Parts>(address, std::move(definition), options)) {}
 
-Match::Match(std::string address, std::string level_id, Options options)
-    : parts_(std::make_unique<Parts>(std::move(address), std::move(level_id), std::move(options))) {
-}
+Match::Match(const std::string& address, std::string level_id, const MatchOptions& options)
+    : parts_(std::make_unique<Parts>(address, std::move(level_id), options)) {}
 
 Match::Match(Match&& other) noexcept = default;
 Match& Match::operator=(Match&& other) noexcept = default;
 Match::~Match() = default;
 
-void Match::Warm(v1::WarmLevelRequest sample) { parts_->warmer.Add(std::move(sample)); }
-
-void Match::Send(v1::TickRequest request) {
-  parts_->outbox.Add(std::move(request));
-  parts_->tick_line.Wake();
+std::shared_future<WarmOutcome> Match::Warm(v1::WarmLevelRequest sample) {
+  if (parts_->refusal.ok()) return parts_->warmer.Add(std::move(sample));
+  std::promise<WarmOutcome> outcome;
+  outcome.set_value({{}, parts_->refusal});
+  return outcome.get_future();
 }
 
-State Match::Latest(double time) const { return parts_->inbox.At(time); }
+std::uint64_t Match::Send(v1::TickRequest request) {
+  const std::uint64_t tick = parts_->outbox.Add(std::move(request));
+  parts_->tick_line.Wake();
+  return tick;
+}
 
-std::optional<v1::Point> Match::Where(std::string_view id, double time) const {
+Latest Match::Latest(double time) const { return parts_->inbox.At(time); }
+
+std::optional<v1::Point> Match::Position(std::string_view id, double time) const {
   const std::shared_ptr<const v1::RecordedTick> tick = parts_->inbox.Newest();
   return tick ? PositionAt(*tick, id, time) : std::nullopt;
 }

@@ -60,12 +60,13 @@ void Inherit(v1::TickRequest older, v1::TickRequest& newer) {
 
 }  // namespace
 
-void Outbox::Add(v1::TickRequest request) {
+uint64_t Outbox::Add(v1::TickRequest request) {
   const std::scoped_lock lock(mutex_);
-  request.set_tick(next_tick_++);
+  request.set_tick(++count_);
   if (waiting_) Inherit(*std::move(waiting_), request);
   waiting_ = std::move(request);
   is_due_ = true;
+  return count_;
 }
 
 bool Outbox::IsDue() {

@@ -15,8 +15,8 @@ namespace skulk::client {
 // The tick that is to be sent next, with all that earlier ones left unsaid. Thread-safe.
 class Outbox {
  public:
-  // Numbers it, and supersedes the one that waits.
-  void Add(v1::TickRequest request);
+  // Supersedes the one that waits, and returns its number.
+  uint64_t Add(v1::TickRequest request);
   bool IsDue();
   std::optional<v1::TickRequest> Take();
 
@@ -29,7 +29,7 @@ class Outbox {
   void Precede(v1::TickRequest request);
 
   std::mutex mutex_;
-  uint64_t next_tick_ = 1;
+  uint64_t count_ = 0;
   std::optional<v1::TickRequest> waiting_;
   // False if that is only what was salvaged, for the next tick to inherit.
   bool is_due_ = false;

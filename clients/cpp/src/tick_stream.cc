@@ -14,7 +14,8 @@ TickStream::TickStream(Line& line) : line_(line), stub_(line.channel()) {
 TickStream::~TickStream() { Abandon(); }
 
 bool TickStream::Open() {
-  if (!Await(start_, line_.EndOfPatience())) return false;
+  Allow(line_.silence_seconds());
+  if (!Await(start_)) return false;
   call_->Read(&reply_, read_.Begin());
   return true;
 }
@@ -23,36 +24,42 @@ bool TickStream::IdleUntil(const std::function<bool()>& condition) {
   return line_.WaitUntil([&] { return !read_.is_pending || condition(); }) && read_.is_pending;
 }
 
-std::optional<v1::TickResponse> TickStream::Ask(const v1::TickRequest& request) {
-  const Clock::time_point deadline = line_.EndOfPatience();
+std::optional<v1::TickResponse> TickStream::Ask(const v1::TickRequest& request, double seconds) {
+  Allow(seconds);
   call_->Write(request, write_.Begin());
   // If the write fails, the read says why.
-  Await(write_, deadline);
-  if (was_silent_ || !Await(read_, deadline) || reply_.closing()) return std::nullopt;
+  Await(write_);
+  if (was_silent_ || !Await(read_) || reply_.closing()) return std::nullopt;
   v1::TickResponse answer = std::exchange(reply_, {});
   call_->Read(&reply_, read_.Begin());
   return answer;
 }
 
 grpc::Status TickStream::Finish() {
+  if (!was_silent_) Allow(line_.silence_seconds());
   if (!was_silent_ && !read_.is_pending && read_.succeeded && reply_.closing()) {
     closing_token_ = reply_.token();
     call_->Read(&reply_, read_.Begin());
-    Await(read_, line_.EndOfPatience());
+    Await(read_);
   }
   if (!was_silent_ && !line_.is_closed()) {
     call_->Finish(&status_, finish_.Begin());
-    Await(finish_, line_.EndOfPatience());
+    Await(finish_);
   }
   Abandon();
-  if (was_silent_) return line_.Silence();
+  if (was_silent_) return SilentFor(allowed_seconds_);
   // As it does when it cannot decode a request.
   if (status_.ok()) return {grpc::UNAVAILABLE, "the stream was ended without an answer"};
   return status_;
 }
 
-bool TickStream::Await(const Operation& operation, Clock::time_point deadline) {
-  if (line_.WaitUntil([&] { return !operation.is_pending; }, deadline)) return operation.succeeded;
+void TickStream::Allow(double seconds) {
+  allowed_seconds_ = seconds;
+  deadline_ = After(seconds);
+}
+
+bool TickStream::Await(const Operation& operation) {
+  if (line_.WaitUntil([&] { return !operation.is_pending; }, deadline_)) return operation.succeeded;
   was_silent_ = true;
   return false;
 }

@@ -21,7 +21,7 @@ class TickStream {
   bool Open();
   // Waits for the condition, and fails if the stream ends first.
   bool IdleUntil(const std::function<bool()>& condition);
-  std::optional<v1::TickResponse> Ask(const v1::TickRequest& request);
+  std::optional<v1::TickResponse> Ask(const v1::TickRequest& request, double seconds);
   // Why it ended, which is never OK.
   grpc::Status Finish();
 
@@ -30,7 +30,9 @@ class TickStream {
   const std::optional<std::string>& closing_token() const { return closing_token_; }
 
  private:
-  bool Await(const Operation& operation, Clock::time_point deadline);
+  // Sets the time for the Awaits that follow, together.
+  void Allow(double seconds);
+  bool Await(const Operation& operation);
   void Abandon();
 
   Line& line_;
@@ -41,6 +43,8 @@ class TickStream {
   Operation start_, write_, read_, finish_;
   v1::TickResponse reply_;
   grpc::Status status_;
+  double allowed_seconds_ = 0;
+  Clock::time_point deadline_;
   bool was_silent_ = false;
   std::optional<std::string> closing_token_;
 };

@@ -2,6 +2,7 @@
 
 #include "ticker.h"
 
+#include <cmath>
 #include <random>
 #include <utility>
 
@@ -9,6 +10,9 @@
 
 namespace skulk::client {
 namespace {
+
+constexpr int kMostBreaks = 2;
+constexpr int kMostSilences = 3;
 
 std::string RandomId() {
   std::random_device random;
@@ -19,8 +23,12 @@ std::string RandomId() {
 
 }  // namespace
 
-Ticker::Ticker(Line& line, Level& level, Outbox& outbox, Inbox& inbox)
-    : line_(line), level_(level), outbox_(outbox), inbox_(inbox), match_id_(RandomId()) {}
+Ticker::Ticker(Line& line, Level& level, Outbox& outbox, Inbox& inbox, std::string match_id)
+    : line_(line),
+      level_(level),
+      outbox_(outbox),
+      inbox_(inbox),
+      match_id_(match_id.empty() ? RandomId() : std::move(match_id)) {}
 
 void Ticker::Run() {
   while (!line_.is_closed()) {
@@ -34,7 +42,7 @@ void Ticker::Run() {
 
 void Ticker::PlayOneStream() {
   grpc::Status status;
-  bool is_blameless = false;
+  Failure failure = Failure::kSilent;
   {
     TickStream stream(line_);
     if (stream.Open()) {
@@ -45,10 +53,13 @@ void Ticker::PlayOneStream() {
     status = stream.Finish();
     const std::optional<std::string>& token = stream.closing_token();
     if (token && !token->empty()) token_ = *token;
-    // A silent server may be making the tick's tables.
-    is_blameless = stream.was_silent() || (token && status.error_code() == grpc::UNAVAILABLE);
+    if (!stream.was_silent()) failure = FailureOf(status);
+    // After a closing reply, the status is the server's own.
+    if (token && (failure == Failure::kBroken || failure == Failure::kSilent)) {
+      failure = MayPass(status) ? Failure::kNotNow : Failure::kRefused;
+    }
   }
-  Recover(status, is_blameless ? Failure::kNotNow : FailureOf(status));
+  Recover(status, failure);
 }
 
 void Ticker::Play(TickStream& stream) {
@@ -62,7 +73,9 @@ void Ticker::Play(TickStream& stream) {
     request.set_match_id(match_id_);
     request.set_with_token(true);
     request.set_token(is_first ? token_ : "");
-    std::optional<v1::TickResponse> answer = stream.Ask(request);
+    // Twice as long after each silence, for the server may be making the tick's tables.
+    std::optional<v1::TickResponse> answer =
+        stream.Ask(request, std::ldexp(line_.silence_seconds(), silences_));
     if (!answer) return;
 
     request.set_token(std::exchange(token_, answer->token()));
@@ -71,8 +84,7 @@ void Ticker::Play(TickStream& stream) {
     *tick.mutable_request() = std::move(request);
     *tick.mutable_response() = *std::move(answer);
     inbox_.Add(std::move(tick));
-    in_flight_.reset();
-    breaks_ = 0;
+    Land();
     line_.ResetBackOff();
   }
 }
@@ -81,11 +93,11 @@ void Ticker::Recover(const grpc::Status& status, Failure failure) {
   if (failure == Failure::kNoLevel && !level_.NoteMissing()) failure = Failure::kRefused;
   if (failure == Failure::kRefused) {
     Refuse(status);
-  } else if (failure == Failure::kBroken) {
-    Blame(status);
+  } else if (failure == Failure::kBroken || failure == Failure::kSilent) {
+    Blame(status, failure);
   } else {
     Retry();
-    if (failure == Failure::kNotNow) inbox_.Report(status);
+    if (failure == Failure::kNotNow && !IsShed(status)) inbox_.Report(status);
   }
   line_.BackOff();
   // Connecting again is of no use until there is something new to send.
@@ -94,30 +106,33 @@ void Ticker::Recover(const grpc::Status& status, Failure failure) {
 
 // Drops the tick in flight or, if there is none, the one that waits.
 void Ticker::Refuse(const grpc::Status& status) {
-  std::optional<v1::TickRequest> tick = std::exchange(in_flight_, std::nullopt);
-  if (!tick) tick = outbox_.Take();
-  if (tick) outbox_.Salvage(*std::move(tick), status);
-  breaks_ = 0;
+  if (!in_flight_) in_flight_ = outbox_.Take();
+  if (in_flight_) outbox_.Salvage(*std::move(in_flight_), status);
+  Land();
   inbox_.Report(status);
 }
 
-void Ticker::Blame(const grpc::Status& status) {
-  if (in_flight_) ++breaks_;
-  if (!in_flight_ || breaks_ < 2) {
+void Ticker::Blame(const grpc::Status& status, Failure failure) {
+  const bool is_silence = failure == Failure::kSilent;
+  if (!in_flight_ || (is_silence ? ++silences_ < kMostSilences : ++breaks_ < kMostBreaks)) {
     Retry();
     inbox_.Report(status);
     return;
   }
-  inbox_.Report({status.error_code(),
-                 "tick " + std::to_string(in_flight_->tick()) +
-                     " ended two connections, and is dropped: " + status.error_message()});
-  in_flight_.reset();
-  breaks_ = 0;
+  const char* charge = is_silence ? " went unanswered three times" : " ended two connections";
+  inbox_.Report({status.error_code(), "tick " + std::to_string(in_flight_->tick()) + charge +
+                                          ", and is dropped: " + status.error_message()});
+  Land();
 }
 
 void Ticker::Retry() {
   if (in_flight_) outbox_.PutBack(*std::move(in_flight_));
   in_flight_.reset();
+}
+
+void Ticker::Land() {
+  in_flight_.reset();
+  breaks_ = silences_ = 0;
 }
 
 }  // namespace skulk::client

@@ -18,7 +18,7 @@ class TickStream;
 // Carries ticks from an outbox to an inbox, one at a time, over as many streams as that takes.
 class Ticker {
  public:
-  Ticker(Line& line, Level& level, Outbox& outbox, Inbox& inbox);
+  Ticker(Line& line, Level& level, Outbox& outbox, Inbox& inbox, std::string match_id);
 
   // Until the line is closed.
   void Run();
@@ -29,8 +29,10 @@ class Ticker {
   // Decides what becomes of the unanswered tick, and waits until it is time to try again.
   void Recover(const grpc::Status& status, Failure failure);
   void Refuse(const grpc::Status& status);
-  void Blame(const grpc::Status& status);
+  void Blame(const grpc::Status& status, Failure failure);
   void Retry();
+  // Whatever became of the tick in flight, the next starts with no blame.
+  void Land();
 
   Line& line_;
   Level& level_;
@@ -39,8 +41,9 @@ class Ticker {
   const std::string match_id_;
   std::string token_;
   std::optional<v1::TickRequest> in_flight_;
-  // The connections that broke under the unanswered tick, or one that it has superseded.
+  // What befell the unanswered tick, and those that it has superseded.
   int breaks_ = 0;
+  int silences_ = 0;
 };
 
 }  // namespace skulk::client

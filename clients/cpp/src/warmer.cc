@@ -9,40 +9,46 @@
 
 namespace skulk::client {
 
-void Warmer::Add(v1::WarmLevelRequest sample) {
+std::shared_future<WarmOutcome> Warmer::Add(v1::WarmLevelRequest sample) {
   const std::scoped_lock lock(mutex_);
-  samples_.push_back(std::move(sample));
+  orders_.push_back({std::move(sample), {}});
   line_.Wake();
+  return orders_.back().outcome.get_future();
 }
 
 void Warmer::Run() {
-  v1::WarmLevelRequest sample;
-  while (line_.WaitUntil([&] { return Take(sample); })) {
-    line_.ResetBackOff();
-    while (!line_.is_closed() && !Warm(sample)) line_.BackOff();
+  Order order;
+  // Those that wait when the line is closed are given an outcome too.
+  while (line_.WaitUntil([&] { return Take(order); }) || Take(order)) {
+    order.outcome.set_value(KeepTrying(order.sample));
   }
 }
 
-bool Warmer::Take(v1::WarmLevelRequest& sample) {
+bool Warmer::Take(Order& order) {
   const std::scoped_lock lock(mutex_);
-  if (samples_.empty()) return false;
-  sample = std::move(samples_.front());
-  samples_.pop_front();
+  if (orders_.empty()) return false;
+  order = std::move(orders_.front());
+  orders_.pop_front();
   return true;
 }
 
-bool Warmer::Warm(v1::WarmLevelRequest& sample) {
-  grpc::Status status = level_.Provide(line_);
-  if (status.ok()) {
-    sample.set_level_id(level_.id());
-    v1::WarmLevelResponse response;
-    status = line_.Call(&v1::MatchService::Stub::AsyncWarmLevel, sample, response);
+WarmOutcome Warmer::KeepTrying(v1::WarmLevelRequest& sample) {
+  for (line_.ResetBackOff(); !line_.is_closed(); line_.BackOff()) {
+    WarmOutcome outcome;
+    outcome.error = Try(sample, outcome.answer);
+    if (outcome.error.ok()) return outcome;
+    const bool lacks_level = FailureOf(outcome.error) == Failure::kNoLevel;
+    if (MayPass(outcome.error) || (lacks_level && level_.NoteMissing())) continue;
+    inbox_.Report(outcome.error);
+    return outcome;
   }
-  if (status.ok()) return true;
-  const Failure failure = FailureOf(status);
-  if (failure == Failure::kNoLevel && level_.NoteMissing()) return false;
-  inbox_.Report(status);
-  return failure == Failure::kRefused || failure == Failure::kNoLevel;
+  return {{}, {grpc::CANCELLED, "the match is closed"}};
+}
+
+grpc::Status Warmer::Try(v1::WarmLevelRequest& sample, v1::WarmLevelResponse& answer) {
+  if (grpc::Status status = level_.Provide(line_); !status.ok()) return status;
+  sample.set_level_id(level_.id());
+  return line_.Call(&v1::MatchService::Stub::AsyncWarmLevel, sample, answer);
 }
 
 }  // namespace skulk::client

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <mutex>
 
 #include "inbox.h"
@@ -17,20 +18,25 @@ class Warmer {
   Warmer(Line& line, Level& level, Inbox& inbox) : line_(line), level_(level), inbox_(inbox) {}
 
   // From any thread.
-  void Add(v1::WarmLevelRequest sample);
+  std::shared_future<WarmOutcome> Add(v1::WarmLevelRequest sample);
   // Until the line is closed.
   void Run();
 
  private:
-  bool Take(v1::WarmLevelRequest& sample);
-  // False if it should be tried again.
-  bool Warm(v1::WarmLevelRequest& sample);
+  struct Order {
+    v1::WarmLevelRequest sample;
+    std::promise<WarmOutcome> outcome;
+  };
+
+  bool Take(Order& order);
+  WarmOutcome KeepTrying(v1::WarmLevelRequest& sample);
+  grpc::Status Try(v1::WarmLevelRequest& sample, v1::WarmLevelResponse& answer);
 
   Line& line_;
   Level& level_;
   Inbox& inbox_;
   std::mutex mutex_;
-  std::deque<v1::WarmLevelRequest> samples_;
+  std::deque<Order> orders_;
 };
 
 }  // namespace skulk::client

@@ -12,7 +12,7 @@ std::optional<v1::Point> Follow(const Agents& agents, std::string_view id, const
                                 double start, double time) {
   const auto agent =
       std::find_if(agents.begin(), agents.end(), [&](const auto& each) { return each.id() == id; });
-  if (agent == agents.end() || !move.has_position()) return std::nullopt;
+  if (agent == agents.end()) return std::nullopt;
   v1::Point at = move.has_nudged_to() ? move.nudged_to() : agent->position();
   for (const v1::Waypoint& next : move.waypoints()) {
     if (time <= start) break;
@@ -36,8 +36,9 @@ std::optional<v1::Point> PositionAt(const v1::RecordedTick& tick, std::string_vi
     }
   }
   for (const v1::SeekerMove& move : tick.response().seekers()) {
-    if (move.observer_id() == id)
+    if (move.observer_id() == id && move.has_position()) {
       return Follow(request.observers(), id, move, request.time(), time);
+    }
   }
   return std::nullopt;
 }

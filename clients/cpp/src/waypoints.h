@@ -9,7 +9,7 @@
 
 namespace skulk::client {
 
-// As Match::Where says.
+// As Match::Position says.
 std::optional<v1::Point> PositionAt(const v1::RecordedTick& tick, std::string_view id, double time);
 
 }  // namespace skulk::client

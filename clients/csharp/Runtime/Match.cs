@@ -61,8 +61,8 @@ namespace Skulk
 
         /// <summary>
         /// Has the server prepare for such observers and NPCs, so that no tick waits for a table.
-        /// It keeps trying while the server is out of reach. It need not be awaited, for a
-        /// refusal is also the latest error.
+        /// It keeps trying while the server is out of reach. A loading screen may await the task
+        /// or ask IsCompleted. It may also be ignored, for a refusal is the latest error too.
         /// </summary>
         public Task<WarmLevelResponse> WarmAsync(WarmLevelRequest sample)
         {

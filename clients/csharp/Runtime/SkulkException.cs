@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 
 using System;
+using System.Linq;
 
 namespace Skulk
 {
     /// <summary>What the server refused, or why it is out of reach.</summary>
     public sealed class SkulkException : Exception
     {
+        static readonly string[] PassingCodes =
+            { "ABORTED", "CANCELLED", "DEADLINE_EXCEEDED", "UNAVAILABLE" };
+        static readonly string[] OverloadEndings =
+            { "again later", "try again", "slow down", "Threadpool Exhausted" };
+
         internal SkulkException(string code, string message, bool isBreak = false) : base(message)
         {
             Code = code;
@@ -19,11 +25,12 @@ namespace Skulk
         /// <summary>The connection ended without a word from the server.</summary>
         internal bool IsBreak { get; }
 
-        /// <summary>It may work later. Only the message tells load from a limit.</summary>
-        internal bool MayPass =>
-            Code == "UNAVAILABLE" || Code == "ABORTED" || (Code == "RESOURCE_EXHAUSTED" &&
-                (Message.EndsWith("again later", StringComparison.Ordinal) ||
-                    Message.EndsWith("slow down", StringComparison.Ordinal)));
+        /// <summary>The same request may succeed later.</summary>
+        internal bool MayPass => PassingCodes.Contains(Code) || IsOverload;
+
+        /// <summary>A limit has the same code. The API promises the endings.</summary>
+        bool IsOverload => Code == "RESOURCE_EXHAUSTED" &&
+            OverloadEndings.Any(ending => Message.EndsWith(ending, StringComparison.Ordinal));
 
         internal bool Names(string field) => Message.StartsWith(field, StringComparison.Ordinal);
 

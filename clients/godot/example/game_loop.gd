@@ -6,19 +6,23 @@ var skulk: SkulkMatch = SkulkMatch.new()
 var guard: Dictionary = {"id": "guard", "velocity": Vector2(0, 1.5), "pace": 1.5}
 var thief: Dictionary = {"id": "thief", "position": Vector2(16, 7.5), "speed": 3, "radius": 0.3}
 var time: float = 0.0
+var warming
 
 
 func _ready() -> void:
 	add_child(skulk)
 	if skulk.open(OS.get_environment("SKULK_GATEWAY"), OS.get_environment("LEVEL_ID")) != OK:
 		get_tree().quit(2)
-	skulk.warm({"observers": [guard], "npcs": [thief]})
+	warming = skulk.warm({"observers": [guard], "npcs": [thief]})
 
 
 func _physics_process(delta: float) -> void:
 	var latest: Dictionary = skulk.latest(time)
 	if latest.error != null:
 		printerr(latest.error.message)
+	# The loading screen.
+	if warming.outcome == null:
+		return
 	var place = skulk.position("thief", time)
 	if place != null:
 		thief.position = place

@@ -15,7 +15,8 @@ guard = {"id": "guard", "velocity": (0, 1.5), "pace": 1.5}
 thief = {"id": "thief", "position": (16, 7.5), "speed": 3, "radius": 0.3}
 
 with skulk.Match(None, level) as match:
-    match.warm({"observers": [guard], "npcs": [thief]})
+    # A loading screen would ask `done()` in each frame instead.
+    match.warm({"observers": [guard], "npcs": [thief]}).result()
     frame, reported = 0, None
     while frame < 150:
         now = frame * STEP

@@ -1,10 +1,13 @@
-// Drives the C++ client for tests/system/test_clients.py; client_drivers.py gives the protocol.
+// Drives the C++ client for tests/system/libraries, whose drivers.py gives the protocol.
 #include <google/protobuf/util/json_util.h>
 
 #include <array>
+#include <chrono>
 #include <fstream>
+#include <future>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
 
 #include "skulk/client/match.h"
@@ -41,10 +44,11 @@ Json ToJson(const grpc::Status& status) {
 }
 
 Match Open(const Json& given) {
-  Options options;
+  MatchOptions options;
   options.token = given.value("token", options.token);
   options.kept_ticks = given.value("keptTicks", options.kept_ticks);
   options.silence_seconds = given.value("silenceSeconds", options.silence_seconds);
+  options.match_id = given.value("matchId", options.match_id);
   if (given.contains("rootCertificate")) {
     std::ifstream file(given["rootCertificate"].get<std::string>());
     options.credentials =
@@ -55,40 +59,64 @@ Match Open(const Json& given) {
   return {address, FromJson<v1::LevelDefinition>(given.at("definition")), options};
 }
 
-Json Obey(Match& match, const std::string& verb, const Json& given) {
-  if (verb == "poll") {
-    const State state = match.Latest(given.get<double>());
-    return {{"answer", state.answer ? ToJson(*state.answer) : nullptr},
-            {"expired", state.expired},
-            {"error", ToJson(state.error)},
-            {"connected", state.connected}};
-  }
-  if (verb == "where") {
-    const std::optional<v1::Point> position =
-        match.Where(given.at("id").get<std::string>(), given.at("time").get<double>());
-    return {{"position", position ? ToJson(*position) : nullptr}};
-  }
-  if (verb == "send") {
-    match.Send(FromJson<v1::TickRequest>(given));
-  } else if (verb == "warm") {
-    match.Warm(FromJson<v1::WarmLevelRequest>(given));
-  } else if (verb != "save") {
-    throw std::invalid_argument("there is no command " + verb);
-  } else if (const grpc::Status status = match.Save(given.get<std::string>()); !status.ok()) {
-    return {{"error", ToJson(status)}};
-  }
-  return Json::object();
+Json ToJson(const Latest& latest) {
+  return {{"answer", latest.answer ? ToJson(*latest.answer) : nullptr},
+          {"expired", latest.expired},
+          {"error", ToJson(latest.error)},
+          {"connected", latest.connected}};
 }
 
+Json ToJson(const std::shared_future<WarmOutcome>& warming) {
+  if (warming.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return nullptr;
+  const auto& [answer, error] = warming.get();
+  return {{"answer", error.ok() ? ToJson(answer) : nullptr}, {"error", ToJson(error)}};
+}
+
+class Driver {
+ public:
+  Json Obey(const std::string& verb, const Json& given) {
+    if (verb == "warmed") return {{"outcome", ToJson(warming_)}};
+    if (verb == "open") {
+      match_ = Open(given);
+    } else if (verb == "close") {
+      match_.reset();
+    } else if (match_) {
+      return Play(*match_, verb, given);
+    } else {
+      throw std::invalid_argument("no match is open");
+    }
+    return Json::object();
+  }
+
+ private:
+  Json Play(Match& match, const std::string& verb, const Json& given) {
+    if (verb == "send") return {{"tick", match.Send(FromJson<v1::TickRequest>(given))}};
+    if (verb == "latest") return ToJson(match.Latest(given.get<double>()));
+    if (verb == "position") {
+      const std::optional<v1::Point> position =
+          match.Position(given.at("id").get<std::string>(), given.at("time").get<double>());
+      return {{"position", position ? ToJson(*position) : nullptr}};
+    }
+    if (verb == "warm") {
+      warming_ = match.Warm(FromJson<v1::WarmLevelRequest>(given));
+    } else if (verb != "save") {
+      throw std::invalid_argument("there is no command " + verb);
+    } else if (const grpc::Status status = match.Save(given.get<std::string>()); !status.ok()) {
+      return {{"error", ToJson(status)}};
+    }
+    return Json::object();
+  }
+
+  std::optional<Match> match_;
+  std::shared_future<WarmOutcome> warming_;
+};
+
 void Drive() {
-  std::string line;
-  if (!std::getline(std::cin, line)) return;
-  Match match = Open(Json::parse(line).at("open"));
+  Driver driver;
   // Reading std::cin flushes std::cout.
-  std::cout << "{}\n";
-  while (std::getline(std::cin, line)) {
+  for (std::string line; std::getline(std::cin, line);) {
     const Json command = Json::parse(line);
-    std::cout << Obey(match, command.begin().key(), command.front()) << '\n';
+    std::cout << driver.Obey(command.begin().key(), command.front()) << '\n';
   }
 }
 

@@ -1,5 +1,5 @@
-// Drives Skulk.Match for tests/system/test_clients.py. It is compiled with the package's sources,
-// to borrow their JSON, and runs in a culture with a decimal comma and a dotless i.
+// Drives Skulk.Match for tests/system/libraries. It is compiled with the package's sources, to
+// borrow their JSON, and runs in a culture with a decimal comma and a dotless i.
 
 using System;
 using System.Collections.Generic;
@@ -7,13 +7,16 @@ using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Runtime.InteropServices;
 using System.Security.Cryptography.X509Certificates;
 using System.Text;
+using System.Threading.Tasks;
 using Skulk;
 
 static class Driver
 {
     static Match match;
+    static Task<WarmLevelResponse> warming;
 
     static void Main()
     {
@@ -33,19 +36,27 @@ static class Driver
             }
         }
         match?.Dispose();
+        // Mono's own shutdown now and then stalls for half a minute.
+        ExitAtOnce(0);
     }
+
+    [DllImport("libc", EntryPoint = "_exit")]
+    static extern void ExitAtOnce(int status);
 
     static string Obey(string command, object argument)
     {
         switch (command)
         {
             case "open": match = Open(argument); return "";
-            case "send": match.Send(Read<TickRequest>(argument)); return "";
-            case "warm": match.WarmAsync(Read<WarmLevelRequest>(argument)); return "";
+            case "close": match?.Dispose(); return "";
+            case "send": return $"\"tick\":{match.Send(Read<TickRequest>(argument))}";
+            case "warm": warming = match.WarmAsync(Read<WarmLevelRequest>(argument)); return "";
+            case "warmed":
+                return "\"outcome\":" + (warming.IsCompleted ? "{" + Await(warming) + "}" : "null");
             case "save": match.Save((string)argument); return "";
-            case "poll": return Poll((double)argument);
-            case "where": return Where(argument);
-            case "cover": return Cover(Read<FindCoverRequest>(argument));
+            case "latest": return Latest((double)argument);
+            case "position": return Position(argument);
+            case "cover": return Await(match.FindCoverAsync(Read<FindCoverRequest>(argument)));
             case "read": return Mirror.Read(argument);
             case "enums": return Mirror.Enums();
             default: throw new NotSupportedException(command);
@@ -59,6 +70,7 @@ static class Driver
         var options = new MatchOptions
         {
             Token = (string)option("token"),
+            MatchId = (string)option("matchId"),
             RootCertificate = root == null ? null : new X509Certificate2(root),
         };
         options.KeptTicks = (int?)(double?)option("keptTicks") ?? options.KeptTicks;
@@ -76,7 +88,7 @@ static class Driver
     }
 
     // Mono can check an elliptic-curve authority only from its own store, so this process is given
-    // one beside the certificate. test_engine_clients.py tries RootCertificate itself, "asGiven".
+    // one beside the certificate. test_access.py also tries RootCertificate itself, "asGiven".
     static void TrustAsMonoDoes(string root)
     {
         string store = Directory.CreateDirectory(root + ".home/.mono/new-certs/Trust").FullName;
@@ -85,26 +97,29 @@ static class Driver
         Environment.SetEnvironmentVariable("XDG_CONFIG_HOME", root + ".home");
     }
 
-    static string Poll(double time)
+    static string Latest(double time)
     {
         Latest latest = match.Latest(time);
         return $"\"answer\":{latest.Answer?.ToJson() ?? "null"},\"error\":{Json(latest.Error)}," +
             $"\"expired\":{Json(latest.Expired)},\"connected\":{Json(latest.Connected)}";
     }
 
-    static string Where(object question)
+    static string Position(object question)
     {
         Point place = match.Position(
             (string)JsonParser.Member(question, "id"), (double)JsonParser.Member(question, "time"));
         return $"\"position\":{place?.ToJson() ?? "null"}";
     }
 
-    static string Cover(FindCoverRequest request)
+    static string Await<T>(Task<T> task)
     {
         try
         {
-            var answer = match.FindCoverAsync(request).GetAwaiter().GetResult();
-            return $"\"answer\":{answer},\"error\":null";
+            return $"\"answer\":{task.GetAwaiter().GetResult()},\"error\":null";
+        }
+        catch (OperationCanceledException)
+        {
+            return "\"answer\":null,\"error\":{\"code\":\"CANCELLED\"}";
         }
         catch (SkulkException error)
         {

@@ -1,5 +1,5 @@
-// Shows by reflection what the package's classes hold, for test_engine_clients.py to hold against
-// the protos.
+// Shows by reflection what the package's classes hold, for test_csharp.py to hold against the
+// protos.
 
 using System;
 using System.Collections;

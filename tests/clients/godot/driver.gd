@@ -1,4 +1,4 @@
-# Drives SkulkMatch for tests/system/test_clients.py. Its commands come from driver.py.
+# Drives SkulkMatch for tests/system/libraries. Its commands come from driver.py.
 extends SceneTree
 
 const JsonWriter = preload("res://addons/skulk/json_writer.gd")
@@ -27,14 +27,12 @@ class LossyEngine:
 
 
 var commands = StreamPeerTCP.new()
-var skulk = SkulkMatch.new()
+var skulk
+var warming
 
 
 func _initialize():
 	Engine.target_fps = 250
-	if "--lossy" in OS.get_cmdline_args():
-		skulk._engine = LossyEngine.new(skulk)
-	root.add_child(skulk)
 	commands.connect_to_host("127.0.0.1", int(OS.get_environment("COMMAND_PORT")))
 
 
@@ -44,7 +42,6 @@ func _idle(_delta):
 	while commands.get_status() == commands.STATUS_CONNECTED and commands.get_available_bytes() > 0:
 		var command = commands.get_var()
 		if command == null:
-			skulk.close()
 			quit()
 			return
 		var result = call("do_" + command.keys()[0], command.values()[0])
@@ -59,6 +56,13 @@ func answer(result):
 
 
 func do_open(options):
+	if skulk != null:
+		skulk.free()
+	skulk = SkulkMatch.new()
+	if options.get("lossy"):
+		skulk._engine = LossyEngine.new(skulk)
+	root.add_child(skulk)
+	skulk.match_id = options.get("matchId", "")
 	skulk.token = options.get("token", "")
 	skulk.kept_ticks = options.get("keptTicks", skulk.kept_ticks)
 	skulk.silence_seconds = options.get("silenceSeconds", skulk.silence_seconds)
@@ -66,27 +70,39 @@ func do_open(options):
 		skulk.root_certificate = X509Certificate.new()
 		skulk.root_certificate.load(options.rootCertificate)
 	var level = options.get("definition", options.get("levelId"))
-	return outcome(skulk.open(options.address, level) == OK)
+	if skulk.open(options.address, level) == OK:
+		return {}
+	return {"thrown": skulk.latest(0).error.message}
+
+
+func do_close(_nothing):
+	if skulk != null:
+		skulk.close()
+	return {}
 
 
 func do_send(request):
-	return outcome(skulk.send(request) > 0)
+	return {"tick": skulk.send(request)}
 
 
 func do_warm(sample):
-	skulk.warm(sample)
+	warming = skulk.warm(sample)
 	return {}
+
+
+func do_warmed(_nothing):
+	return {"outcome": warming.outcome}
 
 
 func do_save(path):
 	return {} if skulk.save(path) == OK else {"thrown": path}
 
 
-func do_poll(time):
+func do_latest(time):
 	return skulk.latest(time)
 
 
-func do_where(question):
+func do_position(question):
 	return {"position": skulk.position(question.id, question.time)}
 
 
@@ -96,7 +112,3 @@ func do_cover(question):
 
 func do_write(value):
 	return {"written": value}
-
-
-func outcome(has_worked):
-	return {} if has_worked else {"thrown": skulk.latest(0).error.message}

@@ -1,5 +1,5 @@
-"""Runs driver.gd, with any further flags. Godot 3 cannot read its standard input, so commands go
-over a socket, as Variants: its JSON parser would round their numbers."""
+"""Runs driver.gd. Godot 3 cannot read its standard input, so commands go over a socket, as
+Variants: its JSON parser would round their numbers."""
 
 import json
 import os
@@ -42,9 +42,9 @@ def tell(connection, command):
 with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirectory() as home:
     port = str(listener.getsockname()[1])
     project = HERE.parents[2] / "clients" / "godot"
-    with (Path(home) / "log").open("w+") as log:
+    with (log_file := Path(home) / "log").open("w") as log:
         godot = subprocess.Popen(
-            ["godot3-server", "--path", project, "--script", HERE / "driver.gd", *sys.argv[1:]],
+            ["godot3-server", "--path", project, "--script", HERE / "driver.gd"],
             env={"PATH": os.environ["PATH"], "HOME": home, "LANG": "en", "COMMAND_PORT": port},
             stdout=log,
             stderr=log,
@@ -55,12 +55,13 @@ with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirec
                 connection.settimeout(60)
                 for line in sys.stdin:
                     tell(connection, json.loads(line))
-                    print(json.dumps(json.loads(answers.readline())), flush=True)
+                    answer = json.loads(answers.readline())
+                    # Godot carries on after a script's fault.
+                    assert "SCRIPT ERROR" not in log_file.read_text()
+                    print(json.dumps(answer), flush=True)
                 tell(connection, None)
                 status = godot.wait(60)
         finally:
             godot.kill()
-            log.seek(0)
-            print(printed := log.read(), file=sys.stderr)
-# Godot carries on after a script's fault.
+            print(printed := log_file.read_text(), file=sys.stderr)
 sys.exit(status or "SCRIPT ERROR" in printed or "leaked" in printed)

@@ -82,7 +82,8 @@ namespace Skulk
             }
             catch (Exception fault) when (!(fault is SkulkException))
             {
-                throw SkulkException.Break("the connection was lost: " + Explain(fault));
+                string prefix = FellSilent ? "" : "the connection was lost: ";
+                throw SkulkException.Break(prefix + Explain(fault));
             }
         }
 

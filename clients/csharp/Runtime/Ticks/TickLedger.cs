@@ -15,6 +15,8 @@ namespace Skulk
     {
         // The server's limit, which a long outage would otherwise pass.
         const int MostEvidence = 256;
+        const int MostBreaks = 2;
+        const int MostSilences = 3;
 
         readonly object gate = new object();
         readonly Queue<AnsweredTick> recent = new Queue<AnsweredTick>();
@@ -25,8 +27,9 @@ namespace Skulk
         TickRequest inFlight;
         // The next tick takes on its events and evidence.
         TickRequest refused;
-        // The connections that broke under the unanswered tick, or one that it has superseded.
+        // What befell the unanswered tick, and those that it has superseded.
         int breaks;
+        int silences;
         string token = "";
         volatile AnsweredTick newest;
         TickResponse gamesAnswer;
@@ -41,6 +44,9 @@ namespace Skulk
         }
 
         public AnsweredTick Newest => newest;
+
+        /// <summary>Doubled by each silence, for the server may be making tables.</summary>
+        public TimeSpan Allowed(TimeSpan silence) => TimeSpan.FromTicks(silence.Ticks << silences);
 
         public ulong Add(TickRequest request)
         {
@@ -148,18 +154,20 @@ namespace Skulk
             }
         }
 
-        /// <summary>For a broken connection, which the tick in flight may have caused.</summary>
-        public void Blame(SkulkException cause)
+        /// <summary>For a lost connection, which the tick in flight may have caused.</summary>
+        public void Blame(SkulkException cause, bool isSilence)
         {
             lock (gate)
             {
                 error = cause;
-                if (inFlight == null || ++breaks < 2)
+                if (inFlight == null ||
+                    (isSilence ? ++silences < MostSilences : ++breaks < MostBreaks))
                 {
                     Retry();
                     return;
                 }
-                string verdict = $"tick {Land().Tick} ended two connections, and is dropped";
+                string charge = isSilence ? "went unanswered three times" : "ended two connections";
+                string verdict = $"tick {Land().Tick} {charge}, and is dropped";
                 error = new SkulkException(cause.Code, $"{verdict}: {cause.Message}");
             }
         }
@@ -188,7 +196,7 @@ namespace Skulk
         {
             TickRequest landed = inFlight;
             inFlight = null;
-            breaks = 0;
+            breaks = silences = 0;
             return landed;
         }
 

@@ -81,7 +81,7 @@ namespace Skulk
             // Reading even while idle answers pings, and learns that the server has gone.
             Task<TickResponse> reply = call.ReceiveAsync(TickResponse.Codec);
             if (!wasToldOfClosing) await Task.WhenAny(reply, ledger.WhenWaiting());
-            call.Await(gateway.Silence);
+            call.Await(ledger.Allowed(gateway.Silence));
             if (!wasToldOfClosing && !reply.IsCompleted)
             {
                 await call.SendAsync(ledger.Take(levelId, isFirst));
@@ -101,10 +101,9 @@ namespace Skulk
                 ledger.Refuse(error);
                 return false;
             }
-            // A silent server may be making the tick's tables.
-            if (error.IsBreak && !wasToldOfClosing && !fellSilent)
+            if (error.IsBreak && !wasToldOfClosing)
             {
-                ledger.Blame(error);
+                ledger.Blame(error, fellSilent);
                 return true;
             }
             // A stream that is shed for its age is no fault.

@@ -3,6 +3,7 @@
 using System;
 using System.IO;
 using System.Threading;
+using System.Threading.Tasks;
 using Skulk;
 
 // A guard walks down the warehouse, and a thief keeps out of its sight.
@@ -25,7 +26,13 @@ static class GameLoop
 
         using (var match = new Match(arguments[0], level))
         {
-            match.WarmAsync(new WarmLevelRequest { Observers = { guard }, Npcs = { thief } });
+            // The loading screen. A game would await the task, or ask IsCompleted in each frame.
+            var sample = new WarmLevelRequest { Observers = { guard }, Npcs = { thief } };
+            Task warming = match.WarmAsync(sample);
+            while (!warming.Wait(TimeSpan.FromSeconds(1)))
+            {
+                Console.Error.WriteLine(match.Latest(0).Error?.Message ?? "Loading");
+            }
             while (tick.Time < 5)
             {
                 Latest latest = match.Latest(tick.Time);

@@ -20,12 +20,12 @@ func _init(request: Dictionary, reply: Dictionary) -> void:
 	_note(reply["moves"], "id", request.get("npcs"))
 
 
-func position(agent_id: String, time: float):
-	if not _movers.has(agent_id):
+func position(id: String, time: float):
+	if not _movers.has(id):
 		return null
 	time = min(time, answer["validUntil"])
-	var move: Dictionary = _movers[agent_id]["move"]
-	var here: Vector2 = _vector(move.get("nudgedTo", _movers[agent_id]["agent"]["position"]))
+	var move: Dictionary = _movers[id]["move"]
+	var here: Vector2 = _vector(move.get("nudgedTo", _movers[id]["agent"]["position"]))
 	var leaves: float = _request.get("time", 0.0)
 	for waypoint in move["waypoints"]:
 		var there: Vector2 = _vector(waypoint["position"])

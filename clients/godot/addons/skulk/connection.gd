@@ -45,8 +45,9 @@ func ask(json: String, patience: float) -> void:
 	_patience = patience
 
 
-func send(json: String) -> void:
+func send(json: String, patience: float) -> void:
 	_wire.send(json)
+	_patience = patience
 	_deadline = _gateway.engine.seconds() + _patience
 
 
@@ -58,7 +59,7 @@ func poll() -> void:
 		_is_connecting = false
 		_deadline = INF
 		if _is_lone:
-			send(_unsent)
+			send(_unsent, _patience)
 	while not is_over and _wire.frames.size() > 0:
 		_read(_wire.frames.pop_front())
 	if is_over:

@@ -2,6 +2,8 @@
 # Something to be done on a level, over as many connections as it takes. It submits the level if
 # need be, and backs off between tries.
 
+const Failures = preload("failures.gd")
+
 const FIRST_WAIT_SECONDS = 0.05
 const LONGEST_WAIT_SECONDS = 2.0
 
@@ -42,13 +44,6 @@ func abandon() -> void:
 		if each != null:
 			each.end(error)
 	_abandoned(error)
-
-
-# Whether the same request may succeed later. Only the message tells load from a limit.
-static func may_pass(error: Dictionary) -> bool:
-	if error["code"] == "RESOURCE_EXHAUSTED":
-		return error["message"].ends_with("again later") or error["message"].ends_with("slow down")
-	return error["code"] in ["UNAVAILABLE", "ABORTED"]
 
 
 func _poll_submission() -> void:

@@ -2,16 +2,15 @@
 # One request about a level, apart from its ticks.
 extends "errand.gd"
 
-# With the `answer` and the `error`, of which one is null.
-signal finished(outcome)
-
+const Future = preload("future.gd")
 const JsonWriter = preload("json_writer.gd")
 
 var method: String
 var request: Dictionary
 var is_persistent: bool
-# What the signal will carry. The match emits it later, so that the asker has time to listen.
-var result = null
+var future = Future.new()
+# The match hands it to the future in a later frame, so that the asker has time to listen.
+var outcome = null
 
 
 func _open():
@@ -24,17 +23,17 @@ func _serve() -> void:
 	if _connection.error != null:
 		_end_try(_connection.error)
 	elif _connection.is_over:
-		result = {"answer": _connection.replies[0]["message"], "error": null}
+		outcome = {"answer": _connection.replies[0]["message"], "error": null}
 
 
 func _failed(error: Dictionary) -> void:
-	if is_persistent and may_pass(error):
+	if is_persistent and Failures.may_pass(error):
 		return
 	if is_persistent:
 		_ledger.error = error
-	result = {"answer": null, "error": error}
+	outcome = {"answer": null, "error": error}
 
 
 func _abandoned(error: Dictionary) -> void:
-	if result == null:
-		result = {"answer": null, "error": error}
+	if outcome == null:
+		outcome = {"answer": null, "error": error}

@@ -88,18 +88,18 @@ func latest(time: float) -> Dictionary:
 
 
 # Where the newest answer puts an NPC or a seeker, as a Vector2, or null if it has no move.
-func position(agent_id: String, time: float):
-	return null if _ledger.newest == null else _ledger.newest.position(agent_id, time)
+func position(id: String, time: float):
+	return null if _ledger.newest == null else _ledger.newest.position(id, time)
 
 
 # Has the server prepare for such observers and NPCs, so that no tick waits for a table. It keeps
-# trying while the server is out of reach. What it returns has the signal `finished`, with a
-# dictionary of the `answer` and the `error`. A refusal is also the latest error.
+# trying while the server is out of reach. It returns a future: see future.gd. That may be
+# ignored, for a refusal is also the latest error.
 func warm(sample: Dictionary):
 	return _ask("MatchService/WarmLevel", sample, true)
 
 
-# The best spots for one NPC, by a signal as for warm(). It is tried once, for they soon go stale.
+# The best spots for one NPC, as a future. It is tried once, for they soon go stale.
 func find_cover(question: Dictionary):
 	return _ask("MatchService/FindCover", question, false)
 
@@ -128,11 +128,12 @@ func _process(_delta: float) -> void:
 		_stream.poll()
 	# A handler may ask another.
 	for question in _questions.duplicate():
-		if question.result == null:
+		if question.outcome == null:
 			question.poll()
-		if question.result != null:
+		if question.outcome != null:
 			_questions.erase(question)
-			question.emit_signal("finished", question.result)
+			question.future.outcome = question.outcome
+			question.future.emit_signal("finished", question.outcome)
 
 
 func _ask(method: String, request: Dictionary, is_persistent: bool):
@@ -144,7 +145,7 @@ func _ask(method: String, request: Dictionary, is_persistent: bool):
 	if not _require_open():
 		question.abandon()
 	_questions.append(question)
-	return question
+	return question.future
 
 
 func _require_open() -> bool:

@@ -6,6 +6,8 @@ const JsonWriter = preload("json_writer.gd")
 
 # The server's limit, which a long outage would otherwise pass.
 const MOST_EVIDENCE = 256
+const MOST_BREAKS = 2
+const MOST_SILENCES = 3
 
 var match_id: String = "%x" % _random_number()
 var kept_ticks: int = 0
@@ -18,8 +20,9 @@ var _in_flight = null
 var _json_in_flight: String
 # The next tick takes on its events and evidence.
 var _refused = null
-# The connections that broke under the unanswered tick, or one that it has superseded.
+# What befell the unanswered tick, and those that it has superseded.
 var _breaks: int = 0
+var _silences: int = 0
 var _token: String = ""
 var _recent: Array = []
 
@@ -61,6 +64,11 @@ func can_send() -> bool:
 	return _waiting != null and _in_flight == null
 
 
+# Twice as long after each silence, for the server may be making the tick's tables.
+func allowed_seconds(silence_seconds: float) -> float:
+	return silence_seconds * (1 << _silences)
+
+
 # Puts the tick that waits in flight, and returns it as JSON.
 func take(level_id: String, resumes: bool) -> String:
 	_in_flight = _waiting
@@ -99,13 +107,18 @@ func retry() -> void:
 	_in_flight = null
 
 
-# For a broken connection, which the tick in flight may have caused. Returns the error to report.
-func blame(cause: Dictionary) -> Dictionary:
-	if _in_flight != null:
-		_breaks += 1
-	if _breaks < 2:
+# For a lost connection, which the tick in flight may have caused. Returns the error to report.
+func blame(cause: Dictionary, is_silence: bool) -> Dictionary:
+	if _in_flight == null:
 		return cause
-	var verdict: String = "tick %d ended two connections, and is dropped: " % _land()["tick"]
+	if is_silence:
+		_silences += 1
+	else:
+		_breaks += 1
+	if _breaks < MOST_BREAKS and _silences < MOST_SILENCES:
+		return cause
+	var charge: String = "went unanswered three times" if is_silence else "ended two connections"
+	var verdict: String = "tick %d %s, and is dropped: " % [_land()["tick"], charge]
 	return {"code": cause["code"], "message": verdict + cause["message"]}
 
 
@@ -141,6 +154,7 @@ func _land():
 	var landed = _in_flight
 	_in_flight = null
 	_breaks = 0
+	_silences = 0
 	return landed
 
 

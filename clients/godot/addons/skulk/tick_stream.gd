@@ -43,22 +43,21 @@ func _serve() -> void:
 		if _gateway.engine.seconds() - _began > STEADY_SECONDS:
 			_wait = 0.0
 		if _ledger.can_send() and not _was_told_of_closing:
-			_connection.send(_ledger.take(_level.id, _is_first_tick))
+			var json: String = _ledger.take(_level.id, _is_first_tick)
+			_connection.send(json, _ledger.allowed_seconds(_gateway.silence_seconds))
 			_is_first_tick = false
 
 
 func _conclude(error: Dictionary) -> void:
-	# A silent server may be making the tick's tables.
-	if _connection.is_broken and not _was_told_of_closing and not _connection.fell_silent:
-		error = _ledger.blame(error)
+	if _connection.is_broken and not _was_told_of_closing:
+		error = _ledger.blame(error, _connection.fell_silent)
 	_end_try(error)
 
 
 func _failed(error: Dictionary) -> void:
-	# A stream that is shed for its age is no fault.
-	if not error["message"].begins_with("the stream has reached its age"):
+	if not Failures.is_shed(error):
 		_ledger.error = error
-	_was_refused = not may_pass(error)
+	_was_refused = not Failures.may_pass(error)
 	if _was_refused:
 		_ledger.refuse(error["message"])
 	else:

@@ -82,9 +82,26 @@ def translated() -> Iterator[None]:
         raise error_of(error.code().name, error.details() or "") from None
 
 
+@contextlib.contextmanager
+def on_a_channel_that_may_close() -> Iterator[None]:
+    try:
+        with translated():
+            yield
+    except Error:
+        raise
+    # grpcio's way of saying that it has, or that the call was cancelled.
+    except ValueError as error:
+        raise error_of("CANCELLED", str(error)) from None
+
+
+def is_overload(error: Error) -> bool:
+    """The code is also that of a request past a limit. The API promises these endings."""
+    endings = ("again later", "try again", "slow down", "Threadpool Exhausted")
+    return error.code == "RESOURCE_EXHAUSTED" and error.message.endswith(endings)
+
+
 def may_pass(error: Error) -> bool:
-    """Whether the same request may succeed later. Only the message tells load from a limit."""
-    if error.code == "RESOURCE_EXHAUSTED":
-        return error.message.endswith(("again later", "slow down"))
-    # A call that reaches a server just as it stops is cancelled.
-    return error.code in ("UNAVAILABLE", "ABORTED", "CANCELLED")
+    """Whether the same request may succeed later."""
+    # gRPC gives any of these but ABORTED for a server that stops or freezes under a call.
+    codes = ("ABORTED", "CANCELLED", "DEADLINE_EXCEEDED", "UNAVAILABLE", "UNKNOWN")
+    return error.code in codes or is_overload(error)

@@ -1,26 +1,25 @@
 # SPDX-License-Identifier: Apache-2.0
 """The threads that keep a match's ticks flowing, one connection after another."""
 
-import contextlib
 import re
 import threading
 import time
 from collections.abc import Iterator
 
-from skulk.v1.level_pb2 import LevelDefinition, SubmitLevelRequest
-from skulk.v1.match_pb2 import TickRequest, TickResponse, WarmLevelRequest
+from skulk.v1.match_pb2 import TickRequest, TickResponse
 
 from ._backoff import Backoff
 from ._calls import Channel, Replies
-from ._chunks import upload_level
 from ._endpoint import Endpoint, reach
-from ._errors import Error, error_of, may_pass, translated
+from ._errors import Error, error_of, may_pass, on_a_channel_that_may_close
+from ._match_level import MatchLevel
 from ._stubs import Stubs
 from ._tick_ledger import TickLedger
 
 # How gRPC reports a connection that broke. The server's own UNAVAILABLE is told by its wording.
 _BROKEN = ("UNAVAILABLE", "UNKNOWN", "INTERNAL", "CANCELLED", "DEADLINE_EXCEEDED")
-_ORDERLY = re.compile("(^|: )(the server is stopping|the stream has reached its age|store: )")
+_SHED = "the stream has reached its age"
+_ORDERLY = re.compile(f"(^|: )(the server is stopping|{_SHED}|store: )")
 # A connection that lasts so long ends the back-off, even if it carried no tick.
 _STEADY_SECONDS = 5
 
@@ -39,17 +38,15 @@ class TickStream:
     """`changed` guards the ledger and the public attributes. It is never held over the network."""
 
     def __init__(
-        self, endpoint: Endpoint, level: LevelDefinition | str, ledger: TickLedger, silence: float
+        self, endpoint: Endpoint, level: MatchLevel, ledger: TickLedger, silence_seconds: float
     ) -> None:
         self.changed = threading.Condition()
         self.ledger = ledger
-        self.level_id = level if isinstance(level, str) else ""
-        self.definition = None if isinstance(level, str) else level
         self.error: Error | None = None
         self.is_closed = False
         self._endpoint = endpoint
-        self._silence_seconds = self._submit_seconds = silence
-        self._lacks_level = self.definition is not None
+        self._level = level
+        self._silence_seconds = silence_seconds
         self._connection: _Connection | None = None
         self._is_wanted = True
         self._backoff = Backoff()
@@ -60,16 +57,14 @@ class TickStream:
     def is_connected(self) -> bool:
         return self._connection is not None and self._connection.is_streaming
 
-    def send(self, request: TickRequest) -> None:
+    def send(self, request: TickRequest) -> int:
         with self.changed:
-            self.ledger.add(request)
             self.changed.notify_all()
+            return self.ledger.add(request)
 
-    def warm(self, request: WarmLevelRequest) -> None:
+    def report(self, error: Error) -> None:
         with self.changed:
-            self._is_wanted = True
-            self.changed.notify_all()
-        threading.Thread(target=self._warm, args=[request], name="skulk-warm", daemon=True).start()
+            self.error = error
 
     def close(self) -> None:
         with self.changed:
@@ -85,8 +80,9 @@ class TickStream:
             start = time.monotonic()
             ending = error_of("UNAVAILABLE", "the server ended the stream")
             try:
-                with _on_a_channel_that_may_close():
+                with on_a_channel_that_may_close():
                     self._reach(connection)
+                    self._level.provide(connection.stubs)
                     self._stream(connection)
             except Error as error:
                 ending = error
@@ -102,7 +98,8 @@ class TickStream:
 
     def _dial(self) -> _Connection | None:
         """A new channel each time: a silent one is not used again, and a shed one may move."""
-        self._pause(self._backoff)
+        with self.changed:
+            self.changed.wait_for(lambda: self.is_closed, self._backoff.next())
         connection = _Connection(self._endpoint.dial())
         with self.changed:
             self.changed.wait_for(
@@ -122,22 +119,10 @@ class TickStream:
             if error.code in _BROKEN:
                 address = self._endpoint.address
                 raise error_of("UNAVAILABLE", f"cannot reach {address}: {error}") from None
-        if self._lacks_level:
-            # A large level may take longer than any tick.
-            self._submit_seconds, seconds = 2 * self._submit_seconds, self._submit_seconds
-            level_id = self._submit(connection, min(seconds, 3600))
-            with self.changed:
-                self.level_id, self._lacks_level = level_id, False
-            self._submit_seconds = seconds
-
-    def _submit(self, connection: _Connection, timeout: float | None = None) -> str:
-        request = SubmitLevelRequest(definition=self.definition)
-        return upload_level(connection.stubs, request, timeout).level.id
 
     def _stream(self, connection: _Connection) -> None:
         with self.changed:
             connection.is_streaming = True
-            self.changed.notify_all()
         replies = connection.stubs.matches.StreamTicks(self._requests(connection))
         threading.Thread(target=self._watch, args=[connection, replies], daemon=True).start()
         for reply in replies:
@@ -163,7 +148,7 @@ class TickStream:
                 )
                 if connection.ended.is_set():
                     return
-                request = self.ledger.take(self.level_id, is_first)
+                request = self.ledger.take(self._level.id, is_first)
                 # The ledger may change its own while gRPC serialises this.
                 request = TickRequest.FromString(request.SerializeToString())
             yield request
@@ -172,8 +157,7 @@ class TickStream:
     def _watch(self, connection: _Connection, replies: Replies[TickResponse]) -> None:
         remaining = self._silence_seconds
         while not connection.ended.wait(remaining):
-            sent_at = self.ledger.sent_at
-            remaining = self._silence_seconds - (time.monotonic() - sent_at if sent_at else 0)
+            remaining = min(self.ledger.deadline - time.monotonic(), self._silence_seconds)
             if remaining <= 0:
                 connection.fell_silent = True
                 replies.cancel()
@@ -181,25 +165,16 @@ class TickStream:
 
     def _settle(self, connection: _Connection, error: Error) -> None:
         """Decides what becomes of the tick in flight, and what the game is told."""
+        is_orderly = connection.was_told_of_closing or (
+            error.code == "UNAVAILABLE" and _ORDERLY.search(error.message)
+        )
         if connection.fell_silent:
-            seconds = self._silence_seconds
-            self.error = error_of("UNAVAILABLE", f"the server was silent for {seconds:g} s")
-            # It is not to blame, for the server may be making its tables.
+            seconds = self.ledger.allowed_seconds
+            error = error_of("UNAVAILABLE", f"the server was silent for {seconds:g} s")
+        if error.code in _BROKEN and not is_orderly:
+            self.error = self.ledger.blame(error, connection.fell_silent)
+        elif error.message.startswith(_SHED) or self._level.note_missing(error):
             self.ledger.retry()
-        elif self._asks_for_level(error):
-            self._lacks_level = True
-            self.ledger.retry()
-        elif error.code == "UNAVAILABLE" and (
-            connection.was_told_of_closing or _ORDERLY.search(error.message)
-        ):
-            self.ledger.retry()
-            if "its age" not in error.message:
-                self.error = error
-        elif error.code in _BROKEN and not connection.was_told_of_closing:
-            self.error = error
-            if tick := self.ledger.blame():
-                cause = f"tick {tick} ended two connections, and is dropped: {error}"
-                self.error = error_of(error.code, cause)
         elif may_pass(error):
             self.error = error
             self.ledger.retry()
@@ -208,47 +183,3 @@ class TickStream:
             self.ledger.refuse(error.message)
             # Connecting again is of no use until there is something new to send.
             self._is_wanted = False
-
-    def _asks_for_level(self, error: Error) -> bool:
-        is_missing = error.code == "NOT_FOUND" and error.message.startswith("level_id:")
-        return is_missing and self.definition is not None
-
-    def _warm(self, request: WarmLevelRequest) -> None:
-        backoff, lacks_level = Backoff(), False
-        while True:
-            with self.changed:
-                self.changed.wait_for(lambda: self.is_closed or self.is_connected)
-                connection, request.level_id = self._connection, self.level_id
-                if self.is_closed or not connection:
-                    return
-            try:
-                with _on_a_channel_that_may_close():
-                    if lacks_level:
-                        self._submit(connection)
-                    connection.stubs.matches.WarmLevel(request)
-                return
-            except Error as error:
-                lacks_level = self._asks_for_level(error)
-                if not (
-                    lacks_level or may_pass(error) or connection.ended.is_set() or self.is_closed
-                ):
-                    with self.changed:
-                        self.error = error
-                    return
-            self._pause(backoff)
-
-    def _pause(self, backoff: Backoff) -> None:
-        with self.changed:
-            self.changed.wait_for(lambda: self.is_closed, backoff.next())
-
-
-@contextlib.contextmanager
-def _on_a_channel_that_may_close() -> Iterator[None]:
-    try:
-        with translated():
-            yield
-    except Error:
-        raise
-    # grpcio's way of saying that it has, or that the call was cancelled.
-    except ValueError as error:
-        raise error_of("CANCELLED", str(error)) from None

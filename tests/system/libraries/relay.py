@@ -1,6 +1,7 @@
 """A TCP relay on loopback, which breaks the connections that carry much to the server."""
 
 import contextlib
+import math
 import select
 import socket
 import socketserver
@@ -12,13 +13,13 @@ class Relay(socketserver.ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, server_port, most_bytes, most_cuts, is_silent=False):
+    def __init__(self, server_port, most_bytes=math.inf, most_cuts=0, is_silent=False):
         super().__init__(("127.0.0.1", 0), Connection)
         self.server_port, self.most_bytes, self.most_cuts = server_port, most_bytes, most_cuts
         self.address = f"127.0.0.1:{self.server_address[1]}"
         # Whether a cut connection is left open, for the client to give up on.
         self.is_silent = is_silent
-        self.cuts = 0
+        self.connections = self.cuts = 0
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def server_close(self):
@@ -29,6 +30,7 @@ class Relay(socketserver.ThreadingTCPServer):
 class Connection(socketserver.BaseRequestHandler):
     def handle(self):
         relay, client, carried = self.server, self.request, 0
+        relay.connections += 1
         address = ("127.0.0.1", relay.server_port)
         with contextlib.suppress(ConnectionError), socket.create_connection(address) as server:
             while True:

@@ -1,32 +1,26 @@
-"""The Python client, beyond what test_clients.py asks of every library."""
+"""The Python client, beyond what is asked of every library."""
 
 import csv
-import json
 import os
 import pickle
 import pty
 import re
-import shutil
 import signal
 import subprocess
-import sys
 import threading
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
 import numpy as np
 import pytest
 import skulk
-from client_drivers import PYTHON
-from harness import ENDLESS, ENVIRONMENT, EXAMPLES, ROOM, ROOT, skulk_json, skulkd, spec, wait_for
+from harness import ENDLESS, ENVIRONMENT, EXAMPLES, ROOM, skulk_json, skulkd, spec, wait_for
 from PIL import Image
 from skulk.v1.analysis_pb2 import GetEngineRequest
 from skulk.v1.level_pb2 import LevelDefinition
-from test_docs import blocks
 from test_security import certify, presenting
 
-SOURCES = ROOT / "clients/python"
+from .drivers import PYTHON
 
 
 @pytest.fixture(autouse=True)
@@ -44,13 +38,6 @@ def client(daemon):
 @pytest.fixture
 def room(client):
     return client.submit_level(ROOM, name="room")
-
-
-def run(daemon, folder, *command):
-    environment = {**ENVIRONMENT, "SKULK_SERVER": daemon.address}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
 
 
 def test_a_level_may_be_written_with_pairs_arrays_and_short_names(client, room):
@@ -351,77 +338,11 @@ def test_tokens_and_certificates_come_from_arguments_or_the_environment(
 def test_a_match_leaves_no_thread_and_says_that_it_is_closed(daemon):
     before = set(threading.enumerate())
     with skulk.Match(daemon.address, ROOM) as match:
-        match.warm({"npcs": [{"speed": -1}]})
-        assert "speed" in wait_for(lambda: match.latest(0).error).message
+        with pytest.raises(skulk.InvalidArgumentError, match="speed"):
+            match.warm({"npcs": [{"speed": -1}]}).result(60)
         match.send({"time": 1})
         answer = wait_for(lambda: match.latest(0).answer)
     assert match.latest(0) == skulk.Latest(answer, expired=False, error=None, connected=False)
     with pytest.raises(skulk.PreconditionError, match="closed"):
         match.send({})
     wait_for(lambda: set(threading.enumerate()) <= before)
-
-
-def test_the_example_moves_its_thief(daemon, tmp_path):
-    example = SOURCES / "examples/game_loop.py"
-    assert (
-        "The thief" in run(daemon, tmp_path, *PYTHON, example, EXAMPLES / "warehouse.json").stdout
-    )
-    ticks = json.loads((tmp_path / "match.json").read_text())["ticks"]
-    statuses = {tick["response"]["moves"][0]["status"] for tick in ticks}
-    assert "NPC_STATUS_MOVING" in statuses
-    assert ticks[0]["request"]["npcs"] != ticks[-1]["request"]["npcs"]
-
-
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """What git would hold if the working tree were committed, as far as the client needs it."""
-    folder = tmp_path_factory.mktemp("repository")
-    for part in "clients/python", "proto":
-        shutil.copytree(ROOT / part, folder / part)
-    author = ["-c", "user.name=Test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=0"]
-    for command in ["init"], ["add", "."], [*author, "commit", "-m", "Client"], ["clean", "-fdx"]:
-        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
-    return folder
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_installs_and_runs_the_manuals_code(daemon, repository, tmp_path, source):
-    """Debian's packages stand in for those that pip would fetch."""
-    run(
-        daemon,
-        tmp_path,
-        sys.executable,
-        "-m",
-        "venv",
-        "--system-site-packages",
-        "--without-pip",
-        "venv",
-    )
-    python = tmp_path / "venv/bin/python"
-    wanted = f"git+file://{repository}#subdirectory=clients/python"
-    if source == "wheel":
-        # By way of a source distribution.
-        build = ["-m", "build", "--no-isolation", "--skip-dependency-check", "--outdir", "."]
-        run(daemon, tmp_path, python, *build, repository / "clients/python")
-        (wanted,) = tmp_path.glob("skulk-*-py3-none-any.whl")
-        assert skulkd("--version").stdout.split()[0] == wanted.name.split("-")[1]
-        names = {os.path.basename(name) for name in zipfile.ZipFile(wanted).namelist()}
-        assert {"LICENSE", "py.typed", "match_pb2.pyi"} <= names
-        assert "match_token_pb2.py" not in names
-    run(
-        daemon,
-        tmp_path,
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--no-index",
-        "--no-build-isolation",
-        wanted,
-    )
-    (tmp_path / "examples").symlink_to(EXAMPLES)
-    script = "".join(blocks("python", "docs/client-python.md")) + "print(skulk.__file__)"
-    output = run(daemon, tmp_path, python, "-c", script).stdout
-    assert output.splitlines()[-1].startswith(str(tmp_path / "venv"))
-    assert [job.state for job in daemon.jobs()] == [harness.analysis.JOB_STATE_SUCCEEDED]
-    assert "Warehouse" in (tmp_path / "warehouse.html").read_text()

@@ -1,14 +1,16 @@
-"""The programs through which test_clients.py drives each client library.
+"""The programs through which each client library is driven.
 
 A driver reads a JSON object a line, and answers each with one line that begins with "{". Messages
-are in protobuf's JSON. At the end of its input it closes the match and exits with 0.
+are in protobuf's JSON. It plays one match after another, and exits with 0 at the end of its input.
 
     {"open": {"address", "definition" or "levelId", and any of "token", "rootCertificate" (a path,
-              which turns TLS on), "keptTicks" and "silenceSeconds"}}  -> {}
-    {"send": TickRequest}, {"warm": WarmLevelRequest}, {"save": PATH}  -> {}
-    {"poll": TIME} -> {"answer": TickResponse or null, "expired": bool, "connected": bool,
-                       "error": {"code": "NOT_FOUND", "message": "..."} or null}
-    {"where": {"id": NPC, "time": TIME}} -> {"position": Point or null}
+              which turns TLS on), "keptTicks", "silenceSeconds" and "matchId"}}  -> {}
+    {"warm": WarmLevelRequest}, {"save": PATH}, {"close": null}  -> {}
+    {"send": TickRequest} -> {"tick": NUMBER}
+    {"latest": TIME} -> {"answer": TickResponse or null, "expired": bool, "connected": bool,
+                         "error": {"code": "NOT_FOUND", "message": "..."} or null}
+    {"position": {"id": NPC, "time": TIME}} -> {"position": Point or null}
+    {"warmed": null} -> {"outcome": {"answer", "error"}, or null while the last warming goes on}
 """
 
 import json
@@ -16,23 +18,23 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 import skulk
 from harness import ENVIRONMENT, PROGRAMS, ROOT
 
 # With the package that conftest.py put together.
 PYTHON = ["env", f"PYTHONPATH={Path(skulk.__file__).parents[1]}", sys.executable]
+CSHARP = ROOT / "clients/csharp"
+THROUGH_THE_GATEWAY = ("csharp", "godot")
+# As a match's silence, in seconds.
+NEVER = 3600
 
 
-@dataclass(frozen=True)
-class Driver:
-    # Called once, with a folder in which to build whatever it needs.
-    command: Callable[[Path], list]
-    # Whether it takes the gateway's port, rather than gRPC's.
-    http: bool = False
+def only(*drivers):
+    """Marks a test that is not for every library."""
+    return pytest.mark.parametrize("driver", drivers)
 
 
 def compile_csharp(program, *arguments):
@@ -47,11 +49,12 @@ def csharp_driver(folder):
     return compile_csharp(folder / "Driver.exe", *sources)
 
 
+# Each gives its command, and takes a folder in which to build whatever it needs.
 DRIVERS = {
-    "cpp": Driver(lambda _: [PROGRAMS / "cpp_client_driver"]),
-    "python": Driver(lambda _: [*PYTHON, ROOT / "tests/clients/python/driver.py"]),
-    "csharp": Driver(csharp_driver, http=True),
-    "godot": Driver(lambda _: [sys.executable, ROOT / "tests/clients/godot/driver.py"], http=True),
+    "cpp": lambda _: [PROGRAMS / "cpp_client_driver"],
+    "csharp": csharp_driver,
+    "godot": lambda _: [sys.executable, ROOT / "tests/clients/godot/driver.py"],
+    "python": lambda _: [*PYTHON, ROOT / "tests/clients/python/driver.py"],
 }
 
 
@@ -80,7 +83,7 @@ class DriverProcess:
         assert line, f"the driver exited with {self.process.wait()}"
         return json.loads(line)
 
-    def close(self):
+    def exit(self):
         try:
             self.process.stdin.close()
             assert self.process.wait(self.PATIENCE_SECONDS) == 0

@@ -1,0 +1,1 @@
+"""What docs/clients.md promises of the client libraries, against real servers."""
