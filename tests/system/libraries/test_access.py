@@ -5,8 +5,8 @@ import signal
 import subprocess
 
 import pytest
+from certificates import certify, presenting
 from harness import skulkd, wait_for
-from test_security import certify, presenting
 
 from .drivers import THROUGH_THE_GATEWAY, only
 from .ticks import NOISE, SHUT, assert_same, tick, unbroken
@@ -54,7 +54,7 @@ def test_tls_trusts_only_the_given_authority(driver, serve, open_match, tmp_path
 
 
 @pytest.fixture(scope="module")
-def certificates(tmp_path_factory):
+def issued(tmp_path_factory):
     """Their keys are RSA's, but for the last. Those are slow to make, so some are shared."""
     folder, made = tmp_path_factory.mktemp("certificates"), {}
     long_name = f"{'a' * 60}.{'b' * 60}.test"
@@ -97,10 +97,10 @@ def certificates(tmp_path_factory):
     ],
 )
 def test_tls_checks_the_signer_and_the_name(
-    serve, open_match, certificates, presented, trusted, is_accepted
+    serve, open_match, issued, presented, trusted, is_accepted
 ):
-    daemon = serve(*presenting(certificates[presented]))
-    root = {"rootCertificate": str(certificates[trusted][0])} if trusted else {}
+    daemon = serve(*presenting(issued[presented]))
+    root = {"rootCertificate": str(issued[trusted][0])} if trusted else {}
     address = f"https://localhost:{daemon.http_port}"
     match = open_match(daemon, address=address, asGiven=True, **root)
     latest = match.wait(lambda latest: latest.connected or latest.error)
@@ -110,16 +110,16 @@ def test_tls_checks_the_signer_and_the_name(
 
 @only("csharp")
 @pytest.mark.parametrize("presented", ["listed", "unlisted"])
-def test_csharp_checks_an_address_too(serve, open_match, certificates, presented):
-    daemon = serve(*presenting(certificates[presented]))
-    root = str(certificates["ours"][0])
+def test_csharp_checks_an_address_too(serve, open_match, issued, presented):
+    daemon = serve(*presenting(issued[presented]))
+    root = str(issued["ours"][0])
     match = open_match(daemon, rootCertificate=root, asGiven=True)
     latest = match.wait(lambda latest: latest.connected or latest.error)
     assert latest.connected == (presented == "listed")
 
 
 @only("csharp")
-def test_csharp_checks_the_name_under_an_authority_of_the_system(serve, open_match, certificates):
-    daemon = serve(*presenting(certificates["misnamed"]))
-    match = open_match(daemon, in_own_process=True, rootCertificate=str(certificates["ours"][0]))
+def test_csharp_checks_the_name_under_an_authority_of_the_system(serve, open_match, issued):
+    daemon = serve(*presenting(issued["misnamed"]))
+    match = open_match(daemon, in_own_process=True, rootCertificate=str(issued["ours"][0]))
     match.error("UNAVAILABLE", "CERTIFICATE_VERIFY_FAILED")

@@ -14,11 +14,11 @@ import harness
 import numpy as np
 import pytest
 import skulk
+from certificates import certify, presenting
 from harness import ENDLESS, ENVIRONMENT, EXAMPLES, ROOM, skulk_json, skulkd, spec, wait_for
 from PIL import Image
 from skulk.v1.analysis_pb2 import GetEngineRequest
 from skulk.v1.level_pb2 import LevelDefinition
-from test_security import certify, presenting
 
 from .drivers import PYTHON
 
