@@ -23,7 +23,7 @@ add_executable(core_test
   core/seeking/belief_test.cc core/seeking/terrain_test.cc
   core/questions/paths_test.cc core/questions/places_test.cc core/questions/runs_test.cc
   core/sight/glimpses_test.cc core/sight/temporary_test.cc core/sight/timeline_test.cc core/sight/view_test.cc
-  core/match/manners_test.cc)
+  core/match/manners_test.cc core/sight/exposure_test.cc)
 target_link_libraries(core_test PRIVATE
   skulk_episodes skulk_formats skulk_labelling skulk_questions skulk_reference GTest::gmock_main
   TBB::tbb gmpxx gmp)

@@ -129,6 +129,8 @@ std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines
                                                   double first_stride,
                                                   absl::FunctionRef<bool(Point)> accepts,
                                                   double longest) {
+  // The lines bound what `accepts` refuses, so its cost grows with their number.
+  constexpr int64_t kLinesInAnOperation = 1024;
   // The least that a path can take through a stop to a line.
   using Bound = std::tuple<double, uint32_t, uint32_t>;
   std::priority_queue<Bound, std::vector<Bound>, std::greater<>> bounds;
@@ -147,8 +149,9 @@ std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines
     if (accepts(stop.place)) offer(stops_.size() - 1, stop.place);
     effort_.Spend(std::ssize(lines) / 16);
     for (uint32_t line = 0; line < lines.size(); ++line) {
+      if (is_barren[line]) continue;
       const double bound = stop.distance + std::sqrt(SquaredDistance(lines[line], stop.place));
-      if (bound < shortest && !is_barren[line]) bounds.emplace(bound, stops_.size() - 1, line);
+      if (bound < shortest) bounds.emplace(bound, stops_.size() - 1, line);
     }
   };
 
@@ -164,6 +167,7 @@ std::optional<Polyline> PathFinder::PathToNearest(std::span<const Segment> lines
     if (is_barren[line]) continue;
     is_barren[line] = true;
     const auto accepts_here = [&, line = line](Point point) {
+      effort_.Spend(std::ssize(lines) / kLinesInAnOperation);
       const bool is_accepted = accepts(point) && Allows({point, point});
       if (is_accepted) is_barren[line] = false;
       return is_accepted;

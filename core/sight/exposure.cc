@@ -1,5 +1,7 @@
 #include "core/sight/exposure.h"
 
+#include <numbers>
+
 namespace skulk {
 namespace {
 
@@ -27,8 +29,22 @@ Box BoxAround(const BoundaryPiece& edge) {
   return box;
 }
 
-bool IsNear(const Box& box, Point point, double distance) {
+inline bool IsNear(const Box& box, Point point, double distance) {
   return SquaredLength(box.Clamp(point) - point) <= distance * distance;
+}
+
+bool Exposes(const Exposure::Outline& outline, Point point, double radius) {
+  const auto& [view, edges, boxes, bounds] = outline;
+  if (radius == 0) return view.Contains(point);
+  if (edges.empty() || !IsNear(bounds, point, 2 * radius)) return false;
+  if (view.Contains(point)) return true;
+  for (size_t i = 0; i < edges.size(); ++i) {
+    if (IsNear(boxes[i], point, 2 * radius) &&
+        SquaredDistanceTo(view, edges[i], point) <= radius * radius) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -36,18 +52,23 @@ bool IsNear(const Box& box, Point point, double distance) {
 Exposure::Outline::Outline(Viewer& viewer, const Observer& observer)
     : view(viewer, observer), edges(view.Boundary()), boxes(edges.size()) {
   std::ranges::transform(edges, boxes.begin(), BoxAround);
+  for (const Box& box : boxes) {
+    bounds.Add(box.min);
+    bounds.Add(box.max);
+  }
 }
 
 bool Exposure::Hides(Point point, double radius) const {
-  for (const auto& outline : outlines_) {
-    const auto& [view, edges, boxes] = *outline;
-    if (view.Contains(point)) return false;
-    for (size_t i = 0; radius > 0 && i < edges.size(); ++i) {
-      if (IsNear(boxes[i], point, 2 * radius) &&
-          SquaredDistanceTo(view, edges[i], point) <= radius * radius) {
-        return false;
-      }
+  // A search asks of one point after another nearby, which the same view mostly exposes. Where the
+  // scan begins changes only its speed.
+  thread_local size_t last_to_expose = 0;
+  size_t index = last_to_expose < outlines_.size() ? last_to_expose : 0;
+  for (size_t left = outlines_.size(); left > 0; --left) {
+    if (Exposes(*outlines_[index], point, radius)) {
+      last_to_expose = index;
+      return false;
     }
+    if (++index == outlines_.size()) index = 0;
   }
   return true;
 }
@@ -61,7 +82,8 @@ void Exposure::Patch::Reset(const Exposure& exposure, Point centre, double exten
   edges_.clear();
   const double near = extent + radius + rounding_;
   for (const auto& outline : exposure.outlines_) {
-    const auto& [view, edges, boxes] = *outline;
+    const auto& [view, edges, boxes, bounds] = *outline;
+    if (edges.empty() || !IsNear(bounds, centre, near)) continue;
     const size_t first = edges_.size();
     for (size_t i = 0; i < edges.size(); ++i) {
       if (IsNear(boxes[i], centre, near) &&
@@ -92,6 +114,28 @@ Exposure::Patch::Verdict Exposure::Patch::At(Point point) const {
     is_hidden &= !is_seen && (radius_ == 0 || squared > radius_ * radius_);
   }
   return {is_hidden, std::clamp(std::abs(clearance) - rounding_, 0.0, 2 * extent_)};
+}
+
+bool IsPlainlyHidden(Viewer& viewer, const Observer& observer, const Disc& body) {
+  constexpr double kSpareDegrees = 0.01;
+  const Point eye = observer.position;
+  const double clearance = body.radius + viewer.map().level().Hair();
+  const double distance = Distance(eye, body.centre);
+  if (distance > observer.cone.range + clearance) return true;
+  if (distance <= clearance) return false;
+  if (!observer.SeesAllRound()) {
+    const double bearing = std::remainder(DegreesOf(body.centre - eye) - observer.heading, 360);
+    const double half_width = std::asin(clearance / distance) * (180 / std::numbers::pi);
+    if (std::abs(bearing) - half_width > observer.cone.field_of_view / 2 + kSpareDegrees) {
+      return true;
+    }
+  }
+  const std::optional<Segment> wall = viewer.Trace(eye, body.centre).wall;
+  const auto is_left_of = [&](const Segment& line) {
+    return Cross(line.Direction(), body.centre - line.from) > clearance * Length(line.Direction());
+  };
+  return wall && is_left_of(wall->Reversed()) && is_left_of({eye, wall->from}) &&
+         is_left_of({wall->to, eye});
 }
 
 }  // namespace skulk

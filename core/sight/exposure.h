@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/discs.h"
 #include "core/sight/view.h"
 
 namespace skulk {
@@ -18,6 +19,7 @@ class Exposure {
     View view;
     std::vector<BoundaryPiece> edges;
     std::vector<Box> boxes;  // One around each edge.
+    Box bounds;              // Around all of those.
   };
   using Outlines = std::vector<std::shared_ptr<const Outline>>;
 
@@ -57,5 +59,9 @@ class Exposure {
  private:
   Outlines outlines_;
 };
+
+// A quick test that needs no view: the body is out of range, outside the cone, or wholly behind one
+// wall. If it is true, the observer's exposure hides the body.
+bool IsPlainlyHidden(Viewer& viewer, const Observer& observer, const Disc& body);
 
 }  // namespace skulk

@@ -141,9 +141,7 @@ void Glimpses::Fill(Phase& phase, int step, double first_share, double last_shar
     if (!observer || share < first_share || share > last_share) return;
     observer->position =
         PlaceObserver(phase.scene, observer->position).value_or(observer->position);
-    const auto outline = std::make_shared<Exposure::Outline>(ViewerOf(phase.scene), *observer);
-    bytes_ += (std::ssize(outline->edges) + 2) * int64_t{sizeof(Sector) + sizeof(BoundaryPiece)};
-    phase.moments.emplace_back(share, Exposure({outline}));
+    phase.moments.push_back({share, *observer});
   };
   for (const Itinerary& itinerary : timeline_.itineraries()) {
     Observer latest = itinerary.At(step);
@@ -161,15 +159,16 @@ void Glimpses::Fill(Phase& phase, int step, double first_share, double last_shar
     add_moment(1, Sweeping(latest, itinerary.At(step + 1).heading));
   }
   bytes_ += (std::ssize(phase.strides) + 1) * int64_t{sizeof(Stride)} +
+            std::ssize(phase.moments) * int64_t{sizeof(Moment)} +
             std::ssize(phase.scene.level().layout().piles);
 }
 
-const std::vector<Glimpses::Phase>& Glimpses::PhasesAfter(int step) {
-  if (const auto known = phases_.find(step); known != phases_.end()) return known->second;
-  if (bytes_ > kMostBytes / 2) {
+std::vector<Glimpses::Phase>& Glimpses::PhasesAfter(int step) {
+  if (std::exchange(last_step_, step) != step && bytes_ > kMostBytes / 2) {
     phases_.clear();
     bytes_ = 0;
   }
+  if (const auto known = phases_.find(step); known != phases_.end()) return known->second;
   std::vector<Phase>& phases = phases_[step] = {{timeline_.SceneAt(step)}};
   double first_share = 0;
   for (auto& [share, scene] : timeline_.ScenesWithin(step)) {
@@ -180,11 +179,24 @@ const std::vector<Glimpses::Phase>& Glimpses::PhasesAfter(int step) {
   return phases;
 }
 
+bool Glimpses::IsSeenAt(Moment& moment, Point place, const Scene& scene) {
+  if (!moment.exposure) {
+    Viewer& viewer = ViewerOf(scene);
+    if (IsPlainlyHidden(viewer, moment.observer, {place, radius_})) return false;
+    const auto outline = std::make_shared<Exposure::Outline>(viewer, moment.observer);
+    bytes_ += (std::ssize(outline->edges) + 2) * int64_t{sizeof(Sector) + sizeof(BoundaryPiece)};
+    moment.exposure.emplace(Exposure::Outlines{outline});
+  }
+  return !moment.exposure->Hides(place, radius_);
+}
+
 std::optional<double> Glimpses::FirstDuring(int step, const Segment& move) {
   double first = kInfinity;
-  for (const auto& [scene, strides, moments] : PhasesAfter(step)) {
-    for (const auto& [share, exposure] : moments) {
-      if (share < first && !exposure.Hides(At(move, share), radius_)) first = share;
+  for (auto& [scene, strides, moments] : PhasesAfter(step)) {
+    for (Moment& moment : moments) {
+      if (moment.share < first && IsSeenAt(moment, At(move, moment.share), scene)) {
+        first = moment.share;
+      }
     }
     for (const Stride& stride : strides) {
       if (stride.first_share >= first) continue;

@@ -28,14 +28,21 @@ class Glimpses {
   std::optional<double> FirstDuring(int step, const Segment& move);
 
  private:
+  // An observer at one share of a step. Few are ever near enough to a hider to need their view.
+  struct Moment {
+    double share;
+    Observer observer;
+    std::optional<Exposure> exposure;
+  };
   // A part of a step in which no switch changes.
   struct Phase {
     Scene scene;
     std::vector<Stride> strides;  // Of every observer, and with no turn in any.
-    std::vector<std::pair<double, Exposure>> moments;  // What is seen at some shares of the step.
+    std::vector<Moment> moments;
   };
 
-  const std::vector<Phase>& PhasesAfter(int step);
+  std::vector<Phase>& PhasesAfter(int step);
+  bool IsSeenAt(Moment& moment, Point place, const Scene& scene);
   void Fill(Phase& phase, int step, double first_share, double last_share);
   Viewer& ViewerOf(const Scene& scene);
 
@@ -47,6 +54,7 @@ class Glimpses {
   Viewer viewer_{map_, scene_, stance_};
   absl::node_hash_map<int, std::vector<Phase>> phases_;
   int64_t bytes_ = 0;
+  int last_step_ = 0;  // That was asked for.
 };
 
 }  // namespace skulk

@@ -2,9 +2,12 @@
 
 import json
 import math
+import random
 
 import pytest
-from harness import EXAMPLES, skulk, skulk_json
+from games import npc
+from harness import EXAMPLES, point, rectangle, skulk, skulk_json
+from skulk.v1 import match_pb2 as match
 
 pytestmark = pytest.mark.long
 
@@ -50,3 +53,21 @@ def test_a_million_steps(tmp_path):
         "limit"
         in skulk("analyze", EXAMPLES / "courtyard.wkt", *flags, "--step", 9e-6, status=2).stderr
     )
+
+
+def test_the_most_npcs_all_seen_by_the_most_observers(daemon):
+    corners = [(x, y) for x in range(2, 48, 6) for y in range(2, 48, 6)]
+    pillars = [{"polygon": rectangle(x, y, x + 2, y + 2)} for x, y in corners]
+    hall = daemon.submit({"floors": [rectangle(0, 0, 48, 48)], "barriers": pillars})
+    dice = random.Random(1)
+    aisles = [(dice.uniform(1, 47), 6 * dice.randint(1, 7) + dice.random()) for _ in range(768)]
+    request = match.TickRequest(
+        level_id=hall.level.id,
+        observers=[{"position": point(*at)} for at in aisles[:256]],
+        npcs=[npc(str(at), *at, strategy="STRATEGY_MAX_SHADOW") for at in aisles[256:]],
+        work_budget=10_000,
+    )
+    moves = daemon.matches.Tick(request).moves
+    assert [(move.status, move.cut_short) for move in moves] == [
+        (match.NPC_STATUS_SEEN, True)
+    ] * 512
