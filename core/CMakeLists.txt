@@ -5,9 +5,9 @@ skulk_library(base
   PRIVATE OpenSSL::Crypto)
 
 skulk_library(geometry
-  SOURCES geometry/arrangement.cc geometry/discs.cc geometry/locator.cc geometry/mesh.cc
-          geometry/noding.cc geometry/offsets.cc geometry/predicates.cc geometry/rings.cc
-          geometry/shapes.cc geometry/triangulation.cc
+  SOURCES geometry/arrangement.cc geometry/convex_hull.cc geometry/discs.cc geometry/locator.cc
+          geometry/mesh.cc geometry/noding.cc geometry/offsets.cc geometry/predicates.cc
+          geometry/rings.cc geometry/shapes.cc geometry/triangulation.cc
   PUBLIC skulk_base absl::flat_hash_set absl::inlined_vector
   PRIVATE CGAL::CGAL)
 
@@ -69,10 +69,10 @@ set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_g
   hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 skulk_library(seeking
-  SOURCES seeking/belief.cc seeking/sketch.cc seeking/decision.cc seeking/gaze.cc seeking/look.cc
-          seeking/parcel_cutter.cc seeking/parcels.cc seeking/search.cc seeking/search_map.cc
-          seeking/seeker.cc seeking/spacing.cc seeking/squad.cc seeking/sweep_plan.cc
-          seeking/terrain.cc seeking/travel.cc
+  SOURCES seeking/belief.cc seeking/decision.cc seeking/exploring.cc seeking/gaze.cc seeking/look.cc
+          seeking/parcel_cutter.cc seeking/parcels.cc seeking/pursuit.cc seeking/search.cc
+          seeking/search_map.cc seeking/seeker.cc seeking/sketch.cc seeking/spacing.cc
+          seeking/squad.cc seeking/sweep_plan.cc seeking/terrain.cc seeking/travel.cc
   PUBLIC skulk_grid skulk_navigation skulk_perception)
 set_source_files_properties(seeking/belief.cc seeking/sketch.cc seeking/travel.cc
   PROPERTIES COMPILE_OPTIONS -O3)

@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/status.h"
+#include "core/geometry/convex_hull.h"
 #include "core/geometry/predicates.h"
 
 namespace skulk {
@@ -148,16 +149,16 @@ double SlowestShare(double cell_size, double reach) {
   if (reach_in_cells < 1) return 0;
   if (reach_in_cells > kMaxReachInCells) return 1;
   // The nearest side of the offsets' convex hull, in the first quadrant.
-  Polyline hull;
-  for (int row = 0; row <= ColumnsWithin(reach_in_cells, 0); ++row) {
-    const Point next = {static_cast<double>(ColumnsWithin(reach_in_cells, row)),
-                        static_cast<double>(row)};
-    while (hull.size() > 1 && Side({hull[hull.size() - 2], hull.back()}, next) <= 0)
-      hull.pop_back();
-    hull.push_back(next);
+  const int most = ColumnsWithin(reach_in_cells, 0);
+  Polyline offsets = {{}, {0, static_cast<double>(most)}};
+  for (int row = 0; row <= most; ++row) {
+    offsets.push_back(
+        {static_cast<double>(ColumnsWithin(reach_in_cells, row)), static_cast<double>(row)});
   }
-  double nearest = hull.front().x;
-  for (size_t i = 1; i < hull.size(); ++i) {
+  const Ring hull = ConvexHull(offsets);
+  double nearest = most;
+  // The first corner is the origin.
+  for (size_t i = 2; i < hull.size(); ++i) {
     nearest = std::min(nearest, Cross(hull[i - 1], hull[i]) / Distance(hull[i - 1], hull[i]));
   }
   return nearest / reach_in_cells;

@@ -2,30 +2,10 @@
 
 #include "core/base/limits.h"
 #include "core/base/status.h"
+#include "core/geometry/convex_hull.h"
 #include "core/geometry/predicates.h"
 
 namespace skulk {
-namespace {
-
-// Andrew's monotone chain, turning left.
-Ring ConvexHull(Polyline points) {
-  std::ranges::sort(points);
-  Ring hull;
-  for (int half = 0; half < 2; ++half) {
-    const size_t first = hull.size();
-    for (const Point point : points) {
-      while (hull.size() >= first + 2 && Side({hull.end()[-2], hull.back()}, point) <= 0) {
-        hull.pop_back();
-      }
-      hull.push_back(point);
-    }
-    hull.pop_back();
-    std::ranges::reverse(points);
-  }
-  return hull;
-}
-
-}  // namespace
 
 absl::StatusOr<TemporaryBarrier> TemporaryBarrier::Of(std::span<const Point> corners,
                                                       BarrierKind kind) {
@@ -39,7 +19,7 @@ absl::StatusOr<TemporaryBarrier> TemporaryBarrier::Of(std::span<const Point> cor
   if (barrier.bounds_.min == barrier.bounds_.max) {
     return InvalidArgument("corners: give at least two different points");
   }
-  const Ring hull = ConvexHull({corners.begin(), corners.end()});
+  const Ring hull = ConvexHull(corners);
   for (size_t i = 0; i < hull.size(); ++i) {
     barrier.sides_.push_back({hull[i], hull[(i + 1) % hull.size()]});
   }

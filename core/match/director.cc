@@ -224,8 +224,11 @@ class Director::Decision {
   }
 
   absl::StatusOr<Plan> Hide() {
-    if (npc_.strategy == Strategy::kOptimal) {
-      if (std::optional<Plan> plan = FollowPlaybook()) return *std::move(plan);
+    if (npc_.strategy == Strategy::kOptimal && director_.patrol_ != nullptr && !hider_.errand) {
+      if (auto move = FindOptimalMove(*director_.patrol_, hider_, npc_.speed, tick_.step_seconds,
+                                      exposure_, director_.walker_, effort_)) {
+        return Plan{Motive::kKnownPatrol, move->to, std::move(move->beyond), true};
+      }
     }
     const Strategy strategy = IsReactive(npc_.strategy) ? npc_.strategy : Strategy::kLookahead;
     SKULK_ASSIGN_OR_RETURN(const Outlook outlook,
@@ -241,37 +244,6 @@ class Director::Decision {
       plan.beyond.push_back({*further, 2 * stride - tick_.step_seconds});
     }
     return plan;
-  }
-
-  // Nothing unless the real geometry agrees that the move is safe.
-  std::optional<Plan> FollowPlaybook() {
-    if (director_.patrol_ == nullptr || hider_.errand) return std::nullopt;
-    const double step = tick_.step_seconds;
-    const Waypoints way =
-        OptimalWay(*director_.patrol_, hider_, npc_.speed, step, director_.walker_, effort_);
-    const auto next = std::ranges::find_if(
-        way, [&](const Waypoint& waypoint) { return waypoint.time >= step * (1 - 1e-9); });
-    if (next == way.end()) return std::nullopt;
-    const Waypoint last = next == way.begin() ? Waypoint{hider_.position, 0} : next[-1];
-    const double length = Distance(last.position, next->position);
-    const double seconds = step - last.time;
-    // It arrives on time or, if that would show it between two of the analysis's steps, hurries.
-    for (const double distance :
-         {length * seconds / (next->time - last.time), npc_.speed * seconds}) {
-      const Point to = StepTowards(last.position, next->position, distance * (1 + 1e-9));
-      const auto allows = [&](const Segment& move) {
-        return footing_.confines.Allows(move) && director_.walker_.Allows(move, npc_.radius);
-      };
-      if (!allows({hider_.position, to}) || !exposure_.Hides(to, npc_.radius)) continue;
-      Plan plan = {Motive::kKnownPatrol, to, {}, true};
-      for (auto later = next; later != way.end(); ++later) {
-        if (later->time > step * (1 + 1e-9)) {
-          plan.beyond.push_back({later->position, later->time - step});
-        }
-      }
-      return plan;
-    }
-    return std::nullopt;
   }
 
   bool IsAlert(const Alarm& alarm) const {

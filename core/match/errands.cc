@@ -5,6 +5,7 @@
 #include "core/hiding/cover.h"
 #include "core/match/escape.h"
 #include "core/navigation/corridor.h"
+#include "core/navigation/following.h"
 
 namespace skulk {
 namespace {
@@ -28,19 +29,15 @@ void Remember(std::span<const Point> way, Route& route) {
 
 Polyline ErrandPlanner::WayTo(Point goal, const Exposure& exposure, double time,
                               std::optional<Route>& route) {
-  Polyline way = {hider.position};
   if (route && route->goal_tag == TagOf(goal) && time < route->until &&
       (route->is_whole || route->points.size() == Route::kMostPoints)) {
-    for (const Point point : route->points) {
-      const Segment leg = {way.back(), point};
-      if (!hider.confines->Allows(leg) || !walker.Allows(leg, hider.radius)) break;
-      way.push_back(point);
-    }
-    if (way.size() == 1 + route->points.size()) return way;
+    Polyline kept =
+        LegalPartOf(hider.position, route->points, walker, *hider.confines, hider.radius);
+    if (kept.size() == 1 + route->points.size()) return kept;
   }
   Route& planned = route.emplace(Route{TagOf(goal), time + kSecondsOfRoute, {}, true});
   const Point attainable = Attainable(goal);
-  way = Plan(attainable, exposure, planned);
+  Polyline way = Plan(attainable, exposure, planned);
   if (way.back() != attainable && !effort.WasCutShort()) {
     const double nearest = Distance(way.back(), goal);
     way = effort.Lend(0.3, [&](Effort& part) { return WayNearest(goal, nearest, part); })

@@ -1,5 +1,7 @@
 #include "core/match/escape.h"
 
+#include "core/navigation/following.h"
+
 namespace skulk {
 namespace {
 
@@ -26,12 +28,8 @@ bool Escape::Dodge(Point step, double seconds) {
 
 std::optional<Polyline> Escape::WayAhead(Walker& walker) const {
   if (!IsFlight()) return std::nullopt;
-  Polyline way = {hider_.position};
-  for (const Point point : before_.points) {
-    const Segment leg = {way.back(), point};
-    if (!hider_.confines->Allows(leg) || !walker.Allows(leg, hider_.radius)) break;
-    way.push_back(point);
-  }
+  Polyline way =
+      LegalPartOf(hider_.position, before_.points, walker, *hider_.confines, hider_.radius);
   if (Length(way) <= hider_.reach) return std::nullopt;
   return way;
 }

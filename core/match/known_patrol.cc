@@ -1,5 +1,7 @@
 #include "core/match/known_patrol.h"
 
+#include "core/grid/cells_near.h"
+
 namespace skulk {
 namespace {
 
@@ -60,24 +62,14 @@ std::optional<Point> BestCell(const KnownPatrol& patrol, const Hider& hider, Poi
     auto operator<=>(const Option&) const = default;
   };
   const Grid& grid = patrol.plan.grid;
-  const Point centre = grid.InCells(from);
-  const double cells = reach / grid.cell_size + 1;
-  const Span rows = grid.RowsBetween(centre.y - cells, centre.y + cells);
-  const Span columns = grid.ColumnsBetween(centre.x - cells, centre.x + cells);
   std::vector<Option> options;
-  for (int row = rows.first; row <= rows.last; ++row) {
-    for (int column = columns.first; column <= columns.last; ++column) {
-      const Cell cell = {column, row};
-      const double distance = Distance(from, grid.Centre(cell));
-      if (distance > reach * (1 + 1e-9)) continue;
-      const int64_t found_at = patrol.playbook.FoundAt(cell, step);
-      const double in_cells = distance / grid.cell_size;
-      if (found_at > 0) {
-        options.push_back({-found_at, wants_leeway ? -LeewayOf(patrol, cell, step) : 0,
-                           std::llround(1e4 * in_cells * in_cells), grid.IndexOf(cell)});
-      }
-    }
-  }
+  ForEachCellNear(from, reach * (1 + 1e-9), grid, [&](Cell cell, double distance) {
+    const int64_t found_at = patrol.playbook.FoundAt(cell, step);
+    if (found_at == 0) return;
+    const double in_cells = distance / grid.cell_size;
+    options.push_back({-found_at, wants_leeway ? -LeewayOf(patrol, cell, step) : 0,
+                       std::llround(1e4 * in_cells * in_cells), grid.IndexOf(cell)});
+  });
   effort.Spend(std::ssize(options));
   std::ranges::sort(options);
   for (const Option& option : options) {
@@ -87,6 +79,32 @@ std::optional<Point> BestCell(const KnownPatrol& patrol, const Hider& hider, Poi
     if (effort.IsSpent()) break;
   }
   return std::nullopt;
+}
+
+// The cells to be at on the analysis's coming steps, with times from now: those of the next
+// `seconds`, and a few more. It ends early where no legal move leads to a hidden cell.
+Waypoints OptimalWay(const KnownPatrol& patrol, const Hider& hider, double speed, double seconds,
+                     Walker& walker, Effort& effort) {
+  constexpr int kStepsBeyond = 3;
+  const Timeline& timeline = patrol.plan.timeline;
+  const double period = timeline.step_seconds();
+  const bool is_in_step =
+      std::abs(std::remainder(patrol.time, period)) + std::abs(seconds - period) <= 1e-6 * period;
+  Waypoints way;
+  Waypoint last = {hider.position, 0};
+  for (int step = StepOf(patrol) + 1, beyond = 0;
+       step < timeline.steps() && beyond < kStepsBeyond && !effort.IsSpent(); ++step) {
+    const double time = step * period - patrol.time;
+    // A faster NPC gains little by going farther than the analysis's hider could.
+    const double reach = std::min(speed * (time - last.time), 2 * patrol.plan.reach);
+    const auto cell =
+        BestCell(patrol, hider, last.position, reach, step, !is_in_step, walker, effort);
+    if (!cell) break;
+    last = way.emplace_back(Waypoint{*cell, time});
+    effort.Spend(1);
+    beyond += time >= seconds * (1 - 1e-9) ? 1 : 0;
+  }
+  return way;
 }
 
 }  // namespace
@@ -119,28 +137,31 @@ std::optional<std::string> FindDeparture(const KnownPatrol& patrol, const Situat
   return std::nullopt;
 }
 
-Waypoints OptimalWay(const KnownPatrol& patrol, const Hider& hider, double speed, double seconds,
-                     Walker& walker, Effort& effort) {
-  constexpr int kStepsBeyond = 3;
-  const Timeline& timeline = patrol.plan.timeline;
-  const double period = timeline.step_seconds();
-  const bool is_in_step =
-      std::abs(std::remainder(patrol.time, period)) + std::abs(seconds - period) <= 1e-6 * period;
-  Waypoints way;
-  Waypoint last = {hider.position, 0};
-  for (int step = StepOf(patrol) + 1, beyond = 0;
-       step < timeline.steps() && beyond < kStepsBeyond && !effort.IsSpent(); ++step) {
-    const double time = step * period - patrol.time;
-    // A faster NPC gains little by going farther than the analysis's hider could.
-    const double reach = std::min(speed * (time - last.time), 2 * patrol.plan.reach);
-    const auto cell =
-        BestCell(patrol, hider, last.position, reach, step, !is_in_step, walker, effort);
-    if (!cell) break;
-    last = way.emplace_back(Waypoint{*cell, time});
-    effort.Spend(1);
-    beyond += time >= seconds * (1 - 1e-9) ? 1 : 0;
+std::optional<OptimalMove> FindOptimalMove(const KnownPatrol& patrol, const Hider& hider,
+                                           double speed, double seconds, const Exposure& exposure,
+                                           Walker& walker, Effort& effort) {
+  const Waypoints way = OptimalWay(patrol, hider, speed, seconds, walker, effort);
+  const auto next = std::ranges::find_if(
+      way, [&](const Waypoint& waypoint) { return waypoint.time >= seconds * (1 - 1e-9); });
+  if (next == way.end()) return std::nullopt;
+  const Waypoint last = next == way.begin() ? Waypoint{hider.position, 0} : next[-1];
+  const double length = Distance(last.position, next->position);
+  const double left = seconds - last.time;
+  // It arrives on time or, if that would show it between two of the analysis's steps, hurries.
+  for (const double distance : {length * left / (next->time - last.time), speed * left}) {
+    const Point to = StepTowards(last.position, next->position, distance * (1 + 1e-9));
+    const Segment leg = {hider.position, to};
+    if (!hider.confines->Allows(leg) || !walker.Allows(leg, hider.radius) ||
+        !exposure.Hides(to, hider.radius)) {
+      continue;
+    }
+    OptimalMove move = {to};
+    for (const auto& [position, time] : std::span(next, way.end())) {
+      if (time > seconds * (1 + 1e-9)) move.beyond.push_back({position, time - seconds});
+    }
+    return move;
   }
-  return way;
+  return std::nullopt;
 }
 
 }  // namespace skulk

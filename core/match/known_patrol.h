@@ -6,6 +6,7 @@
 #include "core/hiding/hider.h"
 #include "core/match/situation.h"
 #include "core/navigation/walker.h"
+#include "core/sight/exposure.h"
 
 namespace skulk {
 
@@ -19,9 +20,15 @@ struct KnownPatrol {
 // How the situation differs from the patrol, if it does.
 std::optional<std::string> FindDeparture(const KnownPatrol& patrol, const Situation& situation);
 
-// The cells to be at on the analysis's coming steps, with times from now: those of the next
-// `seconds`, and a few more. It ends early where no legal move leads to a hidden cell.
-Waypoints OptimalWay(const KnownPatrol& patrol, const Hider& hider, double speed, double seconds,
-                     Walker& walker, Effort& effort);
+struct OptimalMove {
+  Point to;
+  Waypoints beyond;  // With times from the end of the move.
+};
+
+// For the coming `seconds`, at whose end the exposure is. Nothing unless the real geometry agrees
+// that the move is legal and safe. The hider must have confines.
+std::optional<OptimalMove> FindOptimalMove(const KnownPatrol& patrol, const Hider& hider,
+                                           double speed, double seconds, const Exposure& exposure,
+                                           Walker& walker, Effort& effort);
 
 }  // namespace skulk

@@ -45,6 +45,17 @@ Point PointAlong(std::span<const Point> path, double distance) {
   return path.back();
 }
 
+Polyline LegalPartOf(Point start, std::span<const Point> points, Walker& walker,
+                     const Confines& confines, double radius) {
+  Polyline path = {start};
+  for (const Point point : points) {
+    const Segment leg = {path.back(), point};
+    if (!confines.Allows(leg) || !walker.Allows(leg, radius)) break;
+    path.push_back(point);
+  }
+  return path;
+}
+
 Polyline AfterOneStep(std::span<const Point> path, Walker& walker, const Confines& confines,
                       double radius, double reach) {
   const Point from = path[0];

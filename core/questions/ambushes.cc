@@ -5,24 +5,12 @@
 #include "core/analysis/starts.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
+#include "core/grid/cells_near.h"
 
 namespace skulk {
 namespace {
 
 using DistanceVisitor = absl::FunctionRef<void(Cell, double distance)>;
-
-void VisitInLine(Point centre, double limit, const Grid& grid, DistanceVisitor visit) {
-  const Point low = grid.InCells(centre - Point{limit, limit});
-  const Point high = grid.InCells(centre + Point{limit, limit});
-  const Span rows = grid.RowsBetween(low.y - 1, high.y + 1);
-  const Span columns = grid.ColumnsBetween(low.x - 1, high.x + 1);
-  for (int row = rows.first; row <= rows.last; ++row) {
-    for (int column = columns.first; column <= columns.last; ++column) {
-      const double distance = Distance(centre, grid.Centre({column, row}));
-      if (distance <= limit) visit({column, row}, distance);
-    }
-  }
-}
 
 // Dijkstra's search, on a plane that it leaves as it found it.
 class Walks {
@@ -94,7 +82,7 @@ absl::StatusOr<std::vector<Approach>> FindApproaches(const AmbushQuestion& quest
       if (question.on_foot) {
         SKULK_RETURN_IF_ERROR(walks.Visit(position, question.distance, step, context, note));
       } else {
-        VisitInLine(position, question.distance, grid, note);
+        ForEachCellNear(position, question.distance, grid, note);
       }
     }
     context.report_progress(static_cast<double>(step + 1) / timeline.steps());

@@ -1,12 +1,11 @@
 #include "core/seeking/decision.h"
 
-#include <bit>
 #include <deque>
 
-#include "core/base/dice.h"
 #include "core/base/status.h"
-#include "core/navigation/following.h"
+#include "core/seeking/exploring.h"
 #include "core/seeking/gaze.h"
+#include "core/seeking/pursuit.h"
 #include "core/seeking/spacing.h"
 
 namespace skulk {
@@ -15,12 +14,7 @@ namespace {
 class Decision {
  public:
   Decision(const Briefing& briefing, const Searcher& searcher, const Beat& beat)
-      : briefing_(briefing),
-        searcher_(searcher),
-        terrain_(beat.terrain),
-        squad_(beat.squad),
-        team_(beat.team),
-        memory_(beat.memory) {}
+      : briefing_(briefing), searcher_(searcher), beat_(beat) {}
 
   // As if no other seeker had a body. It may be changed until Finish.
   SeekerMove& ChooseWay() {
@@ -101,41 +95,11 @@ class Decision {
     const Point from = searcher_.footing;
     // One who passes right through it has no bearing to speak of.
     if (Distance(from, quarry.position) >= quarry.radius / 2) watched_ = quarry.position;
-    const double gap = Distance(from, quarry.position) - seeker_.radius - quarry.radius;
-    if (gap <= 0) return;
-    const Point touch = StepTowards(from, quarry.position, gap);
-    if (seeker_.leash.Holds(touch) && briefing_.walker.Allows({from, touch}, seeker_.radius)) {
-      move_.way =
-          AfterOneStep(std::array{from, touch}, briefing_.walker, {}, seeker_.radius, reach_);
-      if (gap > reach_) Flank(index, gap);
+    if (std::optional<Polyline> way = WayToTouch(index, searcher_, team_.members, briefing_)) {
+      move_.way = *std::move(way);
     } else {
       memory_.goal = quarry.position;
       GoTo(quarry.position);
-    }
-  }
-
-  // It veers less where there is less room, and never out of a straight line to the quarry.
-  void Flank(uint32_t index, double gap) {
-    constexpr double kSecondsOfRoom = 0.5;
-    const double veer = FlankingVeer(searcher_, team_.members, briefing_, index);
-    if (veer == 0) return;
-    const Point from = searcher_.footing;
-    const Point centre = briefing_.quarries[index].position;
-    const double contact = Distance(from, centre) - gap;
-    const auto allows = [&](const Segment& move) {
-      return seeker_.leash.Holds(move.to) && briefing_.walker.Allows(move, seeker_.radius);
-    };
-    for (const double share : {1.0, 0.75, 0.5, 0.25}) {
-      const Point direction = DirectionOf(DegreesOf(centre - from) + share * veer);
-      const Point step = from + direction * reach_;
-      const Point ahead =
-          from + direction * std::clamp(seeker_.speed * kSecondsOfRoom, reach_, gap);
-      const Point touch = StepTowards(centre, step, contact);
-      if (allows({from, ahead}) && allows({ahead, StepTowards(centre, ahead, contact)}) &&
-          allows({from, step}) && allows({step, touch})) {
-        move_.way = {step, touch};
-        return;
-      }
     }
   }
 
@@ -232,15 +196,7 @@ class Decision {
   void Wander(Point first) {
     GoTo(memory_.goal.value_or(first));
     if (move_.way[0] == searcher_.footing) {
-      Dice dice(briefing_.settings.seed ^ searcher_.key, std::bit_cast<uint64_t>(briefing_.time));
-      std::pair<double, uint32_t> earliest = {kInfinity, 0};
-      // A race of exponential clocks picks each parcel in proportion to its area.
-      for (uint32_t parcel = 0; parcel < squad_.sketch().size(); ++parcel) {
-        if (!travel().Reaches(parcel)) continue;
-        earliest =
-            std::min(earliest, {-std::log1p(-dice.Between(0, 1)) / parcels_[parcel].area, parcel});
-      }
-      GoTo(terrain_.FootholdOf(earliest.second));
+      GoTo(terrain_.FootholdOf(RandomParcel(searcher_, briefing_, travel())));
     }
     memory_.goal = move_.goal;
   }
@@ -248,10 +204,10 @@ class Decision {
   // Once all that it can reach has been looked at, it begins again.
   void Explore() {
     move_.state = SeekerState::kExploring;
-    std::optional<uint32_t> goal = NearestUnswept();
+    std::optional<uint32_t> goal = NearestUnswept(searcher_, beat_, travel());
     if (!goal) {
       squad_.BeginRound([&](uint32_t parcel) { return travel().Reaches(parcel); });
-      goal = NearestUnswept();
+      goal = NearestUnswept(searcher_, beat_, travel());
     }
     memory_.goal.reset();
     if (!goal) return;
@@ -261,40 +217,6 @@ class Decision {
     // It can get no nearer, whether or not it has seen the place.
     if (move_.way[0] == searcher_.footing) squad_.MarkSwept(*goal);
     WatchIfInLine(*memory_.goal);
-  }
-
-  // What is unknown comes before what only wants another look.
-  std::optional<uint32_t> NearestUnswept() {
-    constexpr double kCellsOfLoyalty = 2;
-    const Sketch& sketch = squad_.sketch();
-    const double cell_size = parcels_.grid().cell_size;
-    std::optional<std::tuple<bool, double, uint32_t>> best;
-    for (uint32_t parcel = 0; parcel < sketch.size(); ++parcel) {
-      if (squad_.IsSwept(parcel) || !travel().Reaches(parcel)) continue;
-      const Point centre = parcels_[parcel].centre;
-      double cost = travel().DistanceTo(parcel) - (centre == memory_.goal ? kCellsOfLoyalty : 0);
-      cost += Crowding(centre) / cell_size;
-      const std::tuple rank = {sketch.IsKnown(parcel), cost, parcel};
-      best = std::min(best.value_or(rank), rank);
-    }
-    return best ? std::optional(std::get<2>(*best)) : std::nullopt;
-  }
-
-  // A distance that it is worth going to keep off what teammates are about to see, and to lean away
-  // from the nearest of them.
-  double Crowding(Point place) const {
-    double nearest = parcels_.level().bounds().Diagonal();
-    const double widest_berth = nearest / 4;
-    double trespass = 0;
-    for (const Claim& claim : team_.claims) {
-      const double distance = Distance(claim.place, place);
-      nearest = std::min(nearest, distance);
-      trespass += std::max(std::min(claim.range, widest_berth) - distance, 0.0);
-    }
-    for (const Searcher* mate : team_.members) {
-      if (mate != &searcher_) nearest = std::min(nearest, Distance(mate->footing, place));
-    }
-    return 2 * trespass - nearest / 2;
   }
 
   double WantedHeading() {
@@ -327,10 +249,11 @@ class Decision {
 
   const Briefing& briefing_;
   const Searcher& searcher_;
-  const Terrain& terrain_;
-  Squad& squad_;
-  TeamPlan& team_;
-  SeekerMemory& memory_;
+  const Beat& beat_;
+  const Terrain& terrain_ = beat_.terrain;
+  Squad& squad_ = beat_.squad;
+  TeamPlan& team_ = beat_.team;
+  SeekerMemory& memory_ = beat_.memory;
   const Seeker& seeker_ = *searcher_.seeker;
   const Parcels& parcels_ = terrain_.parcels();
   const double reach_ = seeker_.speed * briefing_.step_seconds;

@@ -133,32 +133,4 @@ void KeepApart(const Briefing& briefing, std::span<SeekerMove* const> moves) {
   }
 }
 
-double FlankingVeer(const Searcher& pursuer, std::span<const Searcher* const> team,
-                    const Briefing& briefing, uint32_t quarry) {
-  const Point centre = briefing.quarries[quarry].position;
-  const Point own = pursuer.footing - centre;
-  std::vector<double> taken;  // Bearings from the quarry, less its own.
-  for (const Searcher* mate : team) {
-    const Point theirs = mate->footing - centre;
-    const bool is_nearer =
-        std::pair(SquaredLength(theirs), mate) < std::pair(SquaredLength(own), &pursuer);
-    if (is_nearer && mate->SightingOf(quarry) != nullptr) {
-      taken.push_back(std::remainder(DegreesOf(theirs) - DegreesOf(own), 360));
-    }
-  }
-  std::ranges::sort(taken);
-  // It makes for the middle of the widest gap. A near one counts for more, so it does not waver.
-  std::pair<double, double> best = {-kInfinity, 0};
-  for (size_t i = 0; i < taken.size(); ++i) {
-    const double end = i + 1 < taken.size() ? taken[i + 1] : taken[0] + 360;
-    const double middle = std::remainder((taken[i] + end) / 2, 360);
-    best = std::max(best, {end - taken[i] - std::abs(middle) / 2, middle});
-  }
-  // Near the quarry it goes nearly sideways, to pass behind those who are there already.
-  const double contact = pursuer.seeker->radius + briefing.quarries[quarry].radius;
-  const double nearness = std::clamp(2 - Length(own) / (2 * contact), 0.0, 1.0);
-  const double most = std::lerp(40.0, 85.0, nearness);
-  return std::clamp(-best.second, -most, most);
-}
-
 }  // namespace skulk

@@ -11,9 +11,4 @@ namespace skulk {
 // another if it can, and otherwise waits. Only where waiting might never end does it squeeze past.
 void KeepApart(const Briefing& briefing, std::span<SeekerMove* const> moves);
 
-// The degrees by which a pursuer should veer from its quarry, so as to come at it from another side
-// than the teammates who are nearer.
-double FlankingVeer(const Searcher& pursuer, std::span<const Searcher* const> team,
-                    const Briefing& briefing, uint32_t quarry);
-
 }  // namespace skulk
