@@ -19,6 +19,7 @@ from plots import plot_curves
 from programs import PROGRAMS, run, verdict
 from replicas import measure_workers
 from rescue import measure_rescue
+from scaling import measure_scaling
 from seeking import measure_episodes, measure_seekers
 from ticks import measure_perception, measure_sockets, measure_ticks, measure_trials
 from training import measure_training
@@ -145,8 +146,12 @@ def main() -> None:
         "workers": measure_workers,
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=suites)
+    parser.add_argument("--only", choices=[*suites, "scaling"])
     only = parser.parse_args().only
+    if only in (None, "scaling"):
+        measure_scaling()
+    if only == "scaling":
+        return
     corpus = os.environ.get("SKULK_CORPUS")
     if not corpus:
         print(
