@@ -115,7 +115,7 @@ skulk_library(formats
 skulk_library(import
   SOURCES import/bundle.cc import/catalogue.cc import/formats.cc import/import.cc
           import/import_job.cc import/inflate.cc import/option_names.cc import/options.cc
-          import/unsupported.cc import/xml.cc
+          import/unsupported.cc import/uri.cc import/xml.cc
   PUBLIC skulk_formats absl::flat_hash_map
   PRIVATE absl::cleanup pugixml::pugixml ZLIB::ZLIB)
 add_subdirectory(import/grids)

@@ -103,9 +103,7 @@ absl::Status Catalogue::Decide(const ImportOptions& options) {
     const Part& part = parts_[id];
     names.emplace_back(Lower(Trim(part.name)),
                        Lower(part.kind + ":" + std::string(Trim(part.name))));
-    const auto given = options.selectors.find(part.role);
-    const bool is_overruled = given != options.selectors.end() && !given->second.empty();
-    if (is_overruled || part.contents.empty()) Guess(id, Role::kNone, "");
+    if (HasSelectors(options, part.role) || part.contents.empty()) Guess(id, Role::kNone, "");
   }
   // A whole name outweighs a pattern, and of two alike the later role does.
   for (const bool is_pattern : {true, false}) {

@@ -23,6 +23,9 @@ struct Format {
   absl::Status (*read)(const Specimen&, ImportJob&);
   // Beside the selectors, scale and close_gaps. Giving any other is an error.
   std::vector<std::string_view> options;
+  // For files that are mostly of no use: the rest, found without decoding them. Nothing for a file
+  // of another format.
+  std::optional<std::string> (*abridged)(std::string_view bytes) = nullptr;
 };
 
 std::span<const Format> ForeignFormats();

@@ -10,7 +10,6 @@
 #include "core/formats/wkt.h"
 #include "core/import/formats.h"
 #include "core/import/option_names.h"
-#include "core/import/plans/uvtt.h"
 #include "core/import/unsupported.h"
 #include "core/import/xml.h"
 #include "core/level/gaps.h"
@@ -53,11 +52,18 @@ absl::StatusOr<LevelDefinition> ReadOwn(const Specimen& specimen, const ImportOp
   return std::move(file.definition);
 }
 
+absl::StatusOr<std::string> UsefulTextOf(std::string_view bytes) {
+  for (const Format& format : ForeignFormats()) {
+    if (format.abridged == nullptr) continue;
+    if (const std::optional<std::string> rest = format.abridged(bytes)) return DecodeText(*rest);
+  }
+  return DecodeText(bytes);
+}
+
 absl::StatusOr<LevelDefinition> Read(ImportJob& job, Import& import) {
   SKULK_RETURN_IF_ERROR(Validate(job.options()));
   const auto [name, bytes] = job.bundle().main();
-  const std::optional<std::string> slim = uvtt::WithoutPicture(bytes);
-  const absl::StatusOr<std::string> text = DecodeText(slim ? *slim : bytes);
+  const absl::StatusOr<std::string> text = UsefulTextOf(bytes);
   Specimen specimen = {name, bytes};
   if (text.ok()) specimen = {name, bytes, *text, nullptr, RootElementOf(*text)};
   specimen.has_legend = !job.options().legend.empty();

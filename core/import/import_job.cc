@@ -8,18 +8,16 @@
 namespace skulk {
 namespace {
 
-Polyline PointsOf(ImportJob::Shape&& shape) {
+Polyline LineOf(ImportedShape&& shape) {
   if (const auto* point = std::get_if<Point>(&shape)) return {*point};
   if (auto* line = std::get_if<Polyline>(&shape)) return std::move(*line);
-  Ring ring = std::move(std::get<Polygon>(shape).outline);
-  if (!ring.empty() && ring.front() != ring.back()) ring.push_back(ring.front());
-  return ring;
+  return Closed(std::move(std::get<Polygon>(shape).outline));
 }
 
 // A closed line encloses an area too.
-std::optional<Polygon> AreaOf(ImportJob::Shape&& shape) {
+std::optional<Polygon> AreaOf(ImportedShape&& shape) {
   if (auto* polygon = std::get_if<Polygon>(&shape)) return std::move(*polygon);
-  Polyline line = PointsOf(std::move(shape));
+  Polyline line = LineOf(std::move(shape));
   if (line.size() < 4 || line.front() != line.back()) return std::nullopt;
   return Polygon{std::move(line)};
 }
@@ -52,7 +50,7 @@ void Scale(LevelDefinition& level, double scale) {
 
 }  // namespace
 
-absl::Status ImportJob::Add(Role role, Shape shape, const Details& details) {
+absl::Status ImportJob::Add(Role role, ImportedShape shape, const Details& details) {
   if (role == Role::kNone || role == Role::kIgnored) return absl::OkStatus();
   if (auto* polygon = std::get_if<Polygon>(&shape)) {
     std::erase_if(polygon->holes, [](const Ring& hole) { return hole.size() < 3; });
@@ -73,14 +71,13 @@ absl::Status ImportJob::Add(Role role, Shape shape, const Details& details) {
       (role == Role::kFloor ? level_.floors : level_.regions[NameFor(role, details)])
           .push_back(*std::move(area));
   } else if (role == Role::kPoint) {
-    Box box;
-    for (const Point point : PointsOf(std::move(shape))) box.Add(point);
+    const Box box = BoxOf(PointsOf(shape));
     if (!box.IsEmpty()) level_.points[NameFor(role, details)] = (box.min + box.max) / 2;
   } else if (auto* polygon = std::get_if<Polygon>(&shape);
              polygon != nullptr && role != Role::kRoute) {
     level_.barriers.push_back({std::move(*polygon), KindOf(role)});
   } else {
-    Polyline line = PointsOf(std::move(shape));
+    Polyline line = LineOf(std::move(shape));
     if (line.size() < 2) return absl::OkStatus();
     if (role == Role::kRoute) {
       level_.routes[NameFor(role, details)] = std::move(line);

@@ -6,6 +6,7 @@
 #include "core/base/context.h"
 #include "core/import/bundle.h"
 #include "core/import/catalogue.h"
+#include "core/import/shapes.h"
 #include "core/level/definition.h"
 
 namespace skulk {
@@ -16,8 +17,6 @@ namespace skulk {
 // user must choose.
 class ImportJob {
  public:
-  using Shape = std::variant<Polygon, Polyline, Point>;
-
   // All must outlive it.
   ImportJob(Bundle& bundle, const ImportOptions& options, const Context& context)
       : bundle_(bundle), options_(options), context_(context) {}
@@ -36,8 +35,10 @@ class ImportJob {
     bool is_open = false;  // Of a door.
     bool joins = false;    // To the last door or region of that name.
   };
-  absl::Status Add(Role role, Shape shape, const Details& details);
-  absl::Status Add(Role role, Shape shape) { return Add(role, std::move(shape), Details()); }
+  absl::Status Add(Role role, ImportedShape shape, const Details& details);
+  absl::Status Add(Role role, ImportedShape shape) {
+    return Add(role, std::move(shape), Details());
+  }
   // The floor unless a part is chosen as that: a map's extent, a page.
   void AddUsualFloor(Polygon floor) { usual_floors_.push_back(std::move(floor)); }
   // For a file that may have no walls but its floor's outline.

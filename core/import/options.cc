@@ -15,6 +15,11 @@ std::string_view OptionFor(Role role) {
   return kNames[static_cast<size_t>(role)];
 }
 
+bool HasSelectors(const ImportOptions& options, Role role) {
+  const auto found = options.selectors.find(role);
+  return found != options.selectors.end() && !found->second.empty();
+}
+
 absl::Status Validate(const ImportOptions& options) {
   for (const auto& [role, selectors] : options.selectors) {
     if (std::ssize(selectors) > kMaxSelectors) {

@@ -26,6 +26,8 @@ enum class Role {
   kIgnored
 };
 
+inline bool IsBarrier(Role role) { return role >= Role::kWall && role <= Role::kDoor; }
+
 // The option that gives it: "walls", "low_cover".
 std::string_view OptionFor(Role role);
 
@@ -57,6 +59,9 @@ struct ImportOptions {
   // GeoJSON.
   enum class Coordinates { kUnknown, kPlain, kDegrees } coordinates = Coordinates::kUnknown;
 };
+
+// Whether the user chose any parts for the role.
+bool HasSelectors(const ImportOptions& options, Role role);
 
 // An error's message begins with the field at fault.
 absl::Status Validate(const ImportOptions& options);

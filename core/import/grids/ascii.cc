@@ -7,13 +7,10 @@
 #include "core/formats/text.h"
 #include "core/import/grids/mosaic.h"
 #include "core/import/grids/text_grid.h"
+#include "core/import/words.h"
 
 namespace skulk::ascii {
 namespace {
-
-bool IsAmong(std::string_view symbol, std::initializer_list<std::string_view> symbols) {
-  return std::ranges::count(symbols, symbol) > 0;
-}
 
 bool Has(const TextGrid& grid, std::string_view text) {
   return std::ranges::count(grid.symbols, text, &Symbol::text) > 0;

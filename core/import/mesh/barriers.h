@@ -21,7 +21,7 @@ std::vector<Stock> SortByHeight(std::span<const uint32_t> faces, const Soup& sou
 
 struct Outlined {
   const Stock* stock = nullptr;
-  ImportJob::Shape shape;
+  ImportedShape shape;
 };
 
 // The stocks are those four, and then the doors. Leaves out what a stronger barrier or the plan's

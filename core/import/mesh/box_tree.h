@@ -3,16 +3,12 @@
 
 #include <array>
 
-#include "core/geometry/shapes.h"
 #include "core/import/mesh/work.h"
+#include "core/import/shapes.h"
 
 namespace skulk::meshes {
 
-inline Box BoxOf(std::span<const Point> points) {
-  Box box;
-  for (const Point point : points) box.Add(point);
-  return box;
-}
+using skulk::BoxOf;
 inline Box BoxOf(const Segment& segment) { return BoxOf(std::array{segment.from, segment.to}); }
 inline Box Widened(const Box& box, double margin) {
   return {box.min - Point{margin, margin}, box.max + Point{margin, margin}};

@@ -93,7 +93,7 @@ class Caster {
     for (const Piece& piece : model_.pieces) cast_.pieces.push_back(UseOf(piece));
     PreferColliders();
     ChooseFloors();
-    if (IsGiven(Role::kFloor) && !cast_.is_floor_given) {
+    if (HasSelectors(job_.options(), Role::kFloor) && !cast_.is_floor_given) {
       return FailedPrecondition("floors: what was chosen has no triangles; choose from {}",
                                 catalogue_.Choices());
     }
@@ -112,11 +112,6 @@ class Caster {
   };
 
   const Part& PartOf(uint32_t node) const { return catalogue_.parts()[model_.nodes[node].part]; }
-
-  bool IsGiven(Role role) const {
-    const auto found = job_.options().selectors.find(role);
-    return found != job_.options().selectors.end() && !found->second.empty();
-  }
 
   void Count() {
     for (const Piece& piece : model_.pieces) {
@@ -195,12 +190,13 @@ class Caster {
     }
     const Geometry& geometry = model_.geometries[piece.geometry];
     if (use.role == Role::kNone && held_[piece.node].triangles == 0 && !geometry.lines.empty() &&
-        !IsGiven(Role::kRoute)) {
+        !HasSelectors(job_.options(), Role::kRoute)) {
       return {.role = Role::kRoute, .owner = piece.node};
     }
     if (use.role == Role::kNone || use.role == Role::kWall) {
       use.may_be_floor = true;
-      use.role = use.is_chosen || !IsGiven(Role::kWall) ? Role::kWall : Role::kNone;
+      use.role =
+          use.is_chosen || !HasSelectors(job_.options(), Role::kWall) ? Role::kWall : Role::kNone;
     }
     if (use.role == Role::kFloor) {
       use.is_navmesh = !use.is_chosen || IsNavmeshName(PartOf(use.owner).name);
@@ -257,7 +253,8 @@ class Caster {
   void CastNodes() {
     const auto empties =
         static_cast<size_t>(std::ranges::count(model_.nodes, true, &Node::is_empty));
-    const bool guesses_points = !IsGiven(Role::kPoint) && empties <= kMostGuessedPoints;
+    const bool guesses_points =
+        !HasSelectors(job_.options(), Role::kPoint) && empties <= kMostGuessedPoints;
     cast_.nodes.resize(model_.nodes.size());
     for (uint32_t i = 0; i < model_.nodes.size(); ++i) {
       if (held_[i].has_children || held_[i].lines > 0) continue;

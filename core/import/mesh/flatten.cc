@@ -12,8 +12,6 @@ int64_t StepsAllowedFor(int64_t faces) {
   return 800'000'000 + 60'000 * std::min<int64_t>(faces, 50'000) + 10'000 * faces;
 }
 
-bool IsBarrier(Role role) { return role >= Role::kWall && role <= Role::kDoor; }
-
 // The geometry that has one role, or is one door.
 struct Lot {
   std::vector<uint32_t> faces;
@@ -42,6 +40,7 @@ class Flattener {
     SKULK_RETURN_IF_ERROR(work.status());
     SKULK_RETURN_IF_ERROR(storey.status());
     job_.frame().height = storey->height / gauge_.per_unit + 0.0;
+    ExplainFloors(*storey);
     const bool is_only_floor = storey->HasFloor() && IsOnlyFloor();
     if (is_only_floor) {
       job_.Remark("there is only floor, as in a navmesh, so its outline and its holes block sight");
@@ -102,6 +101,7 @@ class Flattener {
       face.corners = {numbers[a], numbers[mirrors ? c : b], numbers[mirrors ? b : c]};
       soup_.AddFace(face);
     }
+    face_parts_.resize(soup_.size(), model_.nodes[piece.node].part);
     if (!IsBarrier(use.role)) return absl::OkStatus();
     Lot& lot = lots_[{use.role, use.role == Role::kDoor ? use.owner : 0}];
     for (uint32_t i = first; !is_scenery && i < soup_.size(); ++i) lot.faces.push_back(i);
@@ -232,6 +232,24 @@ class Flattener {
     return upright < gauge_.knee * gauge_.eye;
   }
 
+  // So that the list of parts does not call a floor, or a slab, a wall.
+  void ExplainFloors(const Storey& storey) {
+    Catalogue& catalogue = job_.catalogue();
+    std::vector<Span> floors(catalogue.parts().size());
+    std::vector<Span> others(floors.size());
+    for (uint32_t face = 0; face < soup_.size(); ++face) {
+      Span& heights = (storey.is_floor[face] ? floors : others)[face_parts_[face]];
+      for (const Vec3& corner : soup_[face].corners) heights.Add(corner.z);
+    }
+    for (PartId id = 0; id < floors.size(); ++id) {
+      const Part& part = catalogue.parts()[id];
+      if (part.role != Role::kWall || part.is_chosen || std::isinf(floors[id].low)) continue;
+      if (others[id].high < floors[id].low + gauge_.knee) {
+        catalogue.Guess(id, Role::kFloor, "it is walked on, and none of it stands up");
+      }
+    }
+  }
+
   void SortByShell(std::vector<uint32_t>& faces) const {
     std::ranges::stable_sort(faces, {}, [&](uint32_t face) { return soup_.faces()[face].shell; });
   }
@@ -310,6 +328,7 @@ class Flattener {
   const Gauge& gauge_;
   ImportJob& job_;
   Soup soup_;
+  std::vector<PartId> face_parts_;  // Those of their nodes.
   uint32_t body_ = 0;
   std::map<std::pair<Role, uint32_t>, Lot> lots_;  // With a door's node.
 };

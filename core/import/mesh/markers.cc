@@ -86,8 +86,8 @@ bool IsOnStorey(const Marker& marker, Role role, const Slicer& slicer, double he
   return role == Role::kRoute ? 2 * count > marker.points.size() : allowed.Meets(above);
 }
 
-std::vector<ImportJob::Shape> ShapesOf(Marker& marker, Role role, const Areas& areas) {
-  std::vector<ImportJob::Shape> shapes;
+std::vector<ImportedShape> ShapesOf(Marker& marker, Role role, const Areas& areas) {
+  std::vector<ImportedShape> shapes;
   if (role == Role::kPoint) {
     Box box;
     for (const Vec3& point : marker.points) box.Add(point.Plan());
@@ -98,7 +98,7 @@ std::vector<ImportJob::Shape> ShapesOf(Marker& marker, Role role, const Areas& a
   if (role == Role::kRegion) {
     const Region region = areas.Closed(areas.Filled(std::move(marker.shadow)), kSlack);
     std::ranges::move(areas.PolygonsOf(region), std::back_inserter(shapes));
-    std::erase_if(shapes, [](const ImportJob::Shape& shape) {
+    std::erase_if(shapes, [](const ImportedShape& shape) {
       const auto* line = std::get_if<Polyline>(&shape);
       return line != nullptr && line->empty();
     });
@@ -129,7 +129,7 @@ absl::Status AddMarkers(const Model& model, const Cast& cast, const Placing& pla
       continue;
     }
     const Part& part = job.catalogue().parts()[model.nodes[node].part];
-    std::vector<ImportJob::Shape> shapes = ShapesOf(marker, role, areas);
+    std::vector<ImportedShape> shapes = ShapesOf(marker, role, areas);
     // Many loose lines are a drawing's edges.
     if (role == Role::kRoute && shapes.size() > 1 && !marker.is_chosen &&
         RoleNamedBy(part.name) != Role::kRoute) {

@@ -1,8 +1,7 @@
 #include "core/import/mesh/placing.h"
 
-#include <numeric>
-
 #include "core/base/status.h"
+#include "core/import/mesh/up_axis.h"
 
 namespace skulk::meshes {
 namespace {
@@ -43,93 +42,6 @@ absl::StatusOr<Gauge> GaugeOf(const ImportOptions& options) {
                std::round(knee * per_unit), DirectionOf(slope).x};
 }
 
-template <typename Visit>
-void ForEachTriangle(const Model& model, Visit visit) {
-  for (const Piece& piece : model.pieces) {
-    const Geometry& geometry = model.geometries[piece.geometry];
-    const auto at = [&](uint32_t index) { return piece.transform(geometry.vertices[index]); };
-    for (const auto [a, b, c] : geometry.triangles) visit(at(a), at(b), at(c));
-  }
-}
-
-// The area that faces along an axis, in each tenth of the scene's extent along it.
-class Profile {
- public:
-  Profile(double low, double extent) : low_(low), extent_(extent) {}
-
-  // The area is negative if it faces backwards.
-  void Add(double position, double area) {
-    // These two also turn a NaN into a number.
-    const double tenth = std::fmin(std::fmax(10 * (position - low_) / extent_, 0), 9);
-    (area > 0 ? forwards_ : backwards_)[static_cast<size_t>(tenth)] += std::abs(area);
-  }
-
-  // A slab counts once, though it has two sides.
-  double Within(size_t first, size_t end) const {
-    const auto sum = [&](const Tenths& areas) {
-      return std::accumulate(areas.begin() + first, areas.begin() + end, 0.0);
-    };
-    return std::max(sum(forwards_), sum(backwards_));
-  }
-  double Most() const {
-    return std::max(std::ranges::max(forwards_), std::ranges::max(backwards_));
-  }
-
- private:
-  using Tenths = std::array<double, 10>;
-
-  double low_;
-  double extent_;
-  Tenths forwards_{};
-  Tenths backwards_{};
-};
-
-// Being flattest along z is not enough: so is a tall or narrow house, whose outer wall would pass
-// for a base.
-bool PlainlyHasZUp(const Model& model) {
-  Box xy;
-  Box xz;
-  ForEachTriangle(model, [&](Vec3 a, Vec3 b, Vec3 c) {
-    for (const Vec3& corner : {a, b, c}) {
-      xy.Add({corner.x, corner.y});
-      xz.Add({corner.x, corner.z});
-    }
-  });
-  if (xy.IsEmpty()) return false;
-  const double breadth = std::min(xy.Width(), xy.Height());
-  if (1.5 * xz.Height() >= breadth) return false;
-  Profile y(xy.min.y, xy.Height());
-  Profile z(xz.min.y, xz.Height());
-  ForEachTriangle(model, [&](Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 normal = Cross3(b - a, c - a) * 0.5;
-    const Vec3 middle = (a + b + c) * (1.0 / 3);
-    y.Add(middle.y, normal.y);
-    z.Add(middle.z, normal.z);
-  });
-  if (z.Within(0, 10) <= y.Within(0, 10) / 2) return false;
-  const double y_plan = xz.Width() * xz.Height();
-  const double z_plan = xy.Width() * xy.Height();
-  const bool has_y_floor = y.Most() > y_plan / 2;
-  const bool has_z_base = z.Within(0, 5) > 0.45 * z_plan;
-  const bool is_too_thin = breadth > 8 * xz.Height();
-  // With y up, it would have a roof and lack a whole side.
-  const bool is_open_to_z = z.Within(5, 10) < z_plan / 3 && y.Within(9, 10) > y_plan / 2;
-  return !has_y_floor || (has_z_base && is_open_to_z) ||
-         (is_too_thin && z.Within(0, 10) > 0.45 * z_plan);
-}
-
-Up UpOf(const Model& model, ImportJob& job) {
-  if (job.options().up != Up::kUnknown) return job.options().up;
-  const bool seems_z = PlainlyHasZUp(model);
-  if (model.has_up_axis) {
-    if (seems_z) job.Remark("y is up in glTF, but this scene lies flat along z; try --up z");
-    return Up::kY;
-  }
-  job.Remark(seems_z ? "z is taken to be up, as the scene lies flat along it; if not, give --up y"
-                     : "y is taken to be up, as usual for OBJ; if z is, give --up z");
-  return seems_z ? Up::kZ : Up::kY;
-}
-
 }  // namespace
 
 absl::StatusOr<Placing> Placing::Of(const Model& model, ImportJob& job) {
@@ -165,7 +77,7 @@ absl::StatusOr<Vec3> Placing::OnGrid(Vec3 unrounded) const {
       kFarthest / gauge_.per_unit, gauge_.eye / gauge_.per_unit);
 }
 
-ImportJob::Shape Placing::InPlane(ImportJob::Shape shape) const {
+ImportedShape Placing::InPlane(ImportedShape shape) const {
   const auto convert = [&](std::span<Point> points) {
     // Adding 0 leaves no negative zero.
     for (Point& point : points) point = point / per_file_unit_ + Point();

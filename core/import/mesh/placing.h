@@ -18,7 +18,7 @@ class Placing {
   // An error if it is too far out.
   absl::StatusOr<Vec3> OnGrid(Vec3 unrounded) const;
   // In the file's units, as the job takes them.
-  ImportJob::Shape InPlane(ImportJob::Shape shape) const;
+  ImportedShape InPlane(ImportedShape shape) const;
 
  private:
   Gauge gauge_;

@@ -18,7 +18,7 @@ LevelDefinition TrialLevel(std::span<const Polygon> floors, std::span<const Outl
   }
   for (const Outlined& each : barriers) {
     if (each.stock->role == Role::kDoor || each.stock->role == Role::kSightOnly) continue;
-    ImportJob::Shape shape = placing.InPlane(each.shape);
+    ImportedShape shape = placing.InPlane(each.shape);
     if (auto* polygon = std::get_if<Polygon>(&shape)) {
       level.barriers.push_back({std::move(*polygon), BarrierKind::kMovementOnly});
     } else if (auto* line = std::get_if<Polyline>(&shape)) {

@@ -29,11 +29,6 @@ std::vector<Ring> RingsOf(const Polygon& polygon) {
   return rings;
 }
 
-Polyline Closed(Ring ring) {
-  if (!ring.empty() && ring.front() != ring.back()) ring.push_back(ring.front());
-  return ring;
-}
-
 absl::StatusOr<std::vector<Polygon>> Filler::Fill(std::span<const Ring> rings, FillRule rule,
                                                   std::span<const Ring> cuts) {
   std::vector<Stroke> strokes;

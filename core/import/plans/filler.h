@@ -17,9 +17,6 @@ enum class FillRule { kNonZero, kEvenOdd };
 // The outline, turning left, and then the holes, turning right: the inside is left of every edge.
 std::vector<Ring> RingsOf(const Polygon& polygon);
 
-// With its first point again at its end.
-Polyline Closed(Ring ring);
-
 // All its calls share one budget of crossings. Coordinates must be finite.
 class Filler {
  public:

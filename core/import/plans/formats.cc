@@ -8,7 +8,7 @@ namespace skulk {
 
 std::vector<Format> PlanFormats() {
   return {{"SVG", svg::Recognises, svg::Read, {"curve_tolerance"}},
-          {"Universal VTT", uvtt::Recognises, uvtt::Read, {"pick"}},
+          {"Universal VTT", uvtt::Recognises, uvtt::Read, {"pick"}, uvtt::WithoutPicture},
           {"GeoJSON", geojson::Recognises, geojson::Read, {"pick", "coordinates"}},
           {"TopoJSON", geojson::IsTopoJson, geojson::RefuseTopoJson, {"pick", "coordinates"}}};
 }

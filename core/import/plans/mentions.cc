@@ -37,9 +37,4 @@ bool Mentions::HasWhole(std::string_view name) const {
   return !whole_.empty() && whole_.contains(Lower(Trim(name)));
 }
 
-bool HasSelectors(const ImportOptions& options, Role role) {
-  const auto found = options.selectors.find(role);
-  return found != options.selectors.end() && !found->second.empty();
-}
-
 }  // namespace skulk::plans

@@ -28,6 +28,4 @@ class Mentions {
   std::vector<std::string> fragments_;  // The longest run of each pattern between its stars.
 };
 
-bool HasSelectors(const ImportOptions& options, Role role);
-
 }  // namespace skulk::plans

@@ -8,8 +8,6 @@
 namespace skulk::plans {
 namespace {
 
-using Shape = ImportJob::Shape;
-
 constexpr int64_t kMostComparisons = 1'000'000'000;  // Of an opening with a wall or an edge.
 constexpr int64_t kMostCuts = 1'000'000;
 constexpr double kSlack = 0.02;  // Of its size: how far a drawn opening may miss its wall.
@@ -42,25 +40,13 @@ struct Gap {
 };
 
 struct Wall {
-  Shape shape;
+  ImportedShape shape;
   std::vector<Polyline> lines;  // Of a solid wall, closed and with the inside on their left.
   std::vector<Gap> gaps;
   std::vector<Ring> cuts;
 
   bool IsSolid() const { return std::holds_alternative<Polygon>(shape); }
 };
-
-Box BoxOf(std::span<const Point> points) {
-  Box box;
-  for (const Point point : points) box.Add(point);
-  return box;
-}
-
-std::span<const Point> PointsOf(const Shape& shape) {
-  if (const auto* point = std::get_if<Point>(&shape)) return {point, 1};
-  if (const auto* line = std::get_if<Polyline>(&shape)) return *line;
-  return std::get<Polygon>(shape).outline;
-}
 
 std::optional<Segment> NearestEdge(const Wall& wall, Point point, double& squared_distance) {
   std::optional<Segment> nearest;
@@ -167,7 +153,7 @@ Ring SillBetween(std::span<const Segment> leaves, const Slot& slot) {
           slot.At(box.max.x, box.max.y + lap), slot.At(box.min.x, box.max.y + lap)};
 }
 
-void AddRemains(const Polyline& line, std::vector<Gap> gaps, std::vector<Shape>& remains) {
+void AddRemains(const Polyline& line, std::vector<Gap> gaps, std::vector<ImportedShape>& remains) {
   std::ranges::sort(gaps, {}, [](const Gap& gap) { return std::pair(gap.edge, gap.from); });
   Polyline run = {line[0]};
   const auto extend = [&](Point point) {
@@ -189,8 +175,8 @@ void AddRemains(const Polyline& line, std::vector<Gap> gaps, std::vector<Shape>&
 
 class Cutter {
  public:
-  explicit Cutter(std::vector<Shape> shapes) {
-    for (Shape& shape : shapes) {
+  explicit Cutter(std::vector<ImportedShape> shapes) {
+    for (ImportedShape& shape : shapes) {
       if (PointsOf(shape).size() < 2) continue;
       boxes_.push_back(BoxOf(PointsOf(shape)));
       std::vector<Polyline> lines;
@@ -232,8 +218,8 @@ class Cutter {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::vector<Shape>> TakeRemains(const Context& context) {
-    std::vector<Shape> remains;
+  absl::StatusOr<std::vector<ImportedShape>> TakeRemains(const Context& context) {
+    std::vector<ImportedShape> remains;
     Filler filler(context);
     for (Wall& wall : walls_) {
       if (!wall.gaps.empty()) {
@@ -307,9 +293,9 @@ class Cutter {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Shape>> CutOpenings(std::vector<Shape> walls,
-                                               std::span<Opening> openings,
-                                               const Context& context) {
+absl::StatusOr<std::vector<ImportedShape>> CutOpenings(std::vector<ImportedShape> walls,
+                                                       std::span<Opening> openings,
+                                                       const Context& context) {
   if (openings.empty()) return walls;
   Cutter cutter(std::move(walls));
   for (Opening& opening : openings) {

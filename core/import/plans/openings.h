@@ -10,12 +10,12 @@
 namespace skulk::plans {
 
 struct Opening {
-  ImportJob::Shape shape;
+  ImportedShape shape;
   double width = 0;  // Of a point.
 
   // What takes the place of the walls that it opened. With these in place, whatever the walls
   // stopped is still stopped.
-  std::vector<ImportJob::Shape> leaves;
+  std::vector<ImportedShape> leaves;
   // If it opened walls that stand apart, the ground between them; otherwise empty.
   Ring sill;
 };
@@ -23,8 +23,8 @@ struct Opening {
 // Cuts each opening out of the walls that run through its middle, and returns what is left of
 // them. A point opens the nearest wall within a third of its width. A solid wall is opened only
 // where it is no thicker than twice the opening's width.
-absl::StatusOr<std::vector<ImportJob::Shape>> CutOpenings(std::vector<ImportJob::Shape> walls,
-                                                          std::span<Opening> openings,
-                                                          const Context& context);
+absl::StatusOr<std::vector<ImportedShape>> CutOpenings(std::vector<ImportedShape> walls,
+                                                       std::span<Opening> openings,
+                                                       const Context& context);
 
 }  // namespace skulk::plans

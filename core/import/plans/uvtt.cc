@@ -18,7 +18,7 @@ constexpr double kLargestSolidObject = 16;
 constexpr double kWidestSeam = 0.02;
 
 struct Item {
-  ImportJob::Shape shape;
+  ImportedShape shape;
   Box box;
   std::vector<PartId> parts;
   std::string name;
@@ -150,7 +150,7 @@ absl::StatusOr<Box> ChooseFloor(const Box& picture, std::span<const Item> items,
 }
 
 absl::Status AddItems(std::vector<Item> items, ImportJob& job) {
-  std::vector<ImportJob::Shape> walls;
+  std::vector<ImportedShape> walls;
   std::vector<plans::Opening> openings;
   std::vector<const Item*> portals;
   for (Item& item : items) {
@@ -166,19 +166,19 @@ absl::Status AddItems(std::vector<Item> items, ImportJob& job) {
   }
   // An object that stands in a doorway is not opened with the door.
   const auto objects = std::ranges::stable_partition(
-      walls, [](const ImportJob::Shape& each) { return std::holds_alternative<Polyline>(each); });
+      walls, [](const ImportedShape& each) { return std::holds_alternative<Polyline>(each); });
   if (!objects.empty()) job.Remark("small objects with closed outlines are taken as solid");
-  for (ImportJob::Shape& object : objects)
+  for (ImportedShape& object : objects)
     SKULK_RETURN_IF_ERROR(job.Add(Role::kWall, std::move(object)));
   walls.erase(objects.begin(), objects.end());
   SKULK_ASSIGN_OR_RETURN(walls, plans::CutOpenings(std::move(walls), openings, job.context()));
-  for (ImportJob::Shape& wall : walls) SKULK_RETURN_IF_ERROR(job.Add(Role::kWall, std::move(wall)));
+  for (ImportedShape& wall : walls) SKULK_RETURN_IF_ERROR(job.Add(Role::kWall, std::move(wall)));
 
   for (size_t i = 0; i < portals.size(); ++i) {
     const Item& portal = *portals[i];
     const Role role = job.catalogue().RoleOf(portal.parts);
     SKULK_RETURN_IF_ERROR(job.Add(role, portal.shape, {portal.name, portal.is_open}));
-    for (ImportJob::Shape& leaf : openings[i].leaves) {
+    for (ImportedShape& leaf : openings[i].leaves) {
       job.Remark("a wall that runs through a portal is opened there");
       SKULK_RETURN_IF_ERROR(job.Add(role, std::move(leaf), {portal.name, portal.is_open, true}));
     }
@@ -211,7 +211,7 @@ absl::Status Read(const Specimen& specimen, ImportJob& job) {
   job.frame().units = "squares";
   job.AllowNoWalls();
   job.AddUsualFloor({CornersOf(floor)});
-  if (!plans::HasSelectors(job.options(), Role::kFloor))
+  if (!HasSelectors(job.options(), Role::kFloor))
     std::erase_if(items, [&](const Item& item) { return !Meet(floor, item); });
   return AddItems(std::move(items), job);
 }

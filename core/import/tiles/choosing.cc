@@ -2,13 +2,10 @@
 
 #include "core/base/status.h"
 #include "core/formats/text.h"
+#include "core/import/words.h"
 
 namespace skulk::tiles {
 namespace {
-
-bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 std::set<std::string> Narrowed(const std::string& selector, std::span<const Part> parts,
                                std::initializer_list<std::string_view> favoured_kinds) {
@@ -57,8 +54,6 @@ absl::Status Decide(ImportJob& job, std::initializer_list<std::string_view> favo
   return absl::OkStatus();
 }
 
-bool IsBarrier(Role role) { return role >= Role::kWall && role <= Role::kDoor; }
-
 bool IsChosenAs(const Catalogue& catalogue, std::span<const PartId> parts, Role role) {
   return std::ranges::any_of(parts, [&](PartId id) {
     return catalogue.parts()[id].is_chosen && catalogue.parts()[id].role == role;
@@ -72,12 +67,6 @@ bool IsAnyIgnored(const Catalogue& catalogue, std::span<const PartId> parts) {
 int64_t CountIn(const Part& part, const std::string& noun) {
   const auto found = part.contents.find(noun);
   return found == part.contents.end() ? 0 : found->second;
-}
-
-bool Mentions(std::string_view name, std::initializer_list<std::string_view> pieces) {
-  const std::string lower = Lower(name);
-  return std::ranges::any_of(
-      pieces, [&](std::string_view piece) { return lower.find(piece) != std::string::npos; });
 }
 
 PartId DeclareProperty(Catalogue& catalogue, std::string_view name, std::string_view value) {

@@ -15,14 +15,10 @@ inline constexpr int64_t kMostGuessedFeatures = 1000;
 // A bare name that no part has also stands for the property NAME=true.
 absl::Status Decide(ImportJob& job, std::initializer_list<std::string_view> favoured_kinds);
 
-bool IsBarrier(Role role);
 // Whether the user, and not a guess, gave one of the parts that role.
 bool IsChosenAs(const Catalogue& catalogue, std::span<const PartId> parts, Role role);
 bool IsAnyIgnored(const Catalogue& catalogue, std::span<const PartId> parts);
 int64_t CountIn(const Part& part, const std::string& noun);
-
-// Whether the name has one of the pieces in it, in any letter case.
-bool Mentions(std::string_view name, std::initializer_list<std::string_view> pieces);
 
 // The part NAME=VALUE, with a guess if it is one of the usual ways to say that a thing is solid.
 PartId DeclareProperty(Catalogue& catalogue, std::string_view name, std::string_view value);

@@ -7,6 +7,7 @@
 #include "core/import/tiles/choosing.h"
 #include "core/import/tiles/curves.h"
 #include "core/import/tiles/ldtk_project.h"
+#include "core/import/words.h"
 
 namespace skulk::ldtk {
 namespace {
@@ -110,7 +111,7 @@ class Builder {
         catalogue_.Count(part, "point", std::ssize(field.points));
         if (field.is_path) {
           catalogue_.Guess(part, Role::kRoute, "the editor shows it as a path");
-        } else if (tiles::Mentions(field.name, {"patrol", "route", "path", "waypoint"})) {
+        } else if (ContainsAny(field.name, {"patrol", "route", "path", "waypoint"})) {
           catalogue_.Guess(part, Role::kRoute, "its name says so");
         } else if (PartOf(part).role != Role::kRoute) {
           catalogue_.Guess(part, Role::kNone, "");

@@ -12,8 +12,7 @@
 namespace skulk::tiled {
 namespace {
 
-using Shape = ImportJob::Shape;
-using tiles::IsBarrier;
+using Shape = ImportedShape;
 
 // One shape of a tile. A box along the axes can be merged with those of other tiles.
 struct Piece {

@@ -37,7 +37,7 @@ Drawing DrawnInFrame(const TileRef& tile, Point picture, Point corner, Point fra
 
 }  // namespace
 
-ImportJob::Shape Placement::operator()(ImportJob::Shape shape) const {
+ImportedShape Placement::operator()(ImportedShape shape) const {
   if (const auto* point = std::get_if<Point>(&shape)) return (*this)(*point);
   auto* polygon = std::get_if<Polygon>(&shape);
   for (Point& point : polygon != nullptr ? polygon->outline : std::get<Polyline>(shape))
@@ -45,10 +45,10 @@ ImportJob::Shape Placement::operator()(ImportJob::Shape shape) const {
   return shape;
 }
 
-ImportJob::Shape ShapeOf(const Object& object, double tolerance) {
+ImportedShape ShapeOf(const Object& object, double tolerance) {
   const Placement place = PlacementOf(object);
   if (object.form == Form::kPolygon) return place(Polygon{object.points});
-  if (object.form == Form::kPolyline) return place(ImportJob::Shape(object.points));
+  if (object.form == Form::kPolyline) return place(ImportedShape(object.points));
   if (object.form == Form::kPoint || object.size == Point()) return object.place;
   if (object.size.x == 0 || object.size.y == 0) return Polyline{object.place, place(object.size)};
   Box box;
@@ -67,7 +67,7 @@ Polygon Drawing::Outline() const {
   return std::get<Polygon>(placement(Polygon{CornersOf({{0, 0}, size})}));
 }
 
-ImportJob::Shape Drawing::Place(const Object& shape, double tolerance) const {
+ImportedShape Drawing::Place(const Object& shape, double tolerance) const {
   const double stretch = std::max({Length(placement.across), Length(placement.down), 1e-6});
   return placement(ShapeOf(shape, tolerance / stretch));
 }
@@ -90,7 +90,7 @@ Drawing DrawnAsObject(const Object& object, const TileRef& tile, Point cell_size
   return {picture, {outer(inner.origin), outer.Turned(inner.across), outer.Turned(inner.down)}};
 }
 
-std::optional<Box> AsBox(const ImportJob::Shape& shape) {
+std::optional<Box> AsBox(const ImportedShape& shape) {
   const auto* polygon = std::get_if<Polygon>(&shape);
   if (polygon == nullptr || polygon->outline.size() != 4) return std::nullopt;
   const Ring& ring = polygon->outline;
@@ -107,7 +107,7 @@ std::optional<Box> AsBox(const ImportJob::Shape& shape) {
   return box;
 }
 
-int64_t CountPoints(const ImportJob::Shape& shape) {
+int64_t CountPoints(const ImportedShape& shape) {
   if (const auto* polygon = std::get_if<Polygon>(&shape)) return VertexCount(*polygon);
   const auto* line = std::get_if<Polyline>(&shape);
   return line != nullptr ? std::ssize(*line) : 1;

@@ -14,12 +14,12 @@ struct Placement {
 
   Point Turned(Point vector) const { return across * vector.x + down * vector.y; }
   Point operator()(Point point) const { return origin + Turned(point); }
-  ImportJob::Shape operator()(ImportJob::Shape shape) const;
+  ImportedShape operator()(ImportedShape shape) const;
 };
 
 // Of an object that is not a tile, in its layer or its tile. A box without area is a line or a
 // point.
-ImportJob::Shape ShapeOf(const Object& object, double tolerance);
+ImportedShape ShapeOf(const Object& object, double tolerance);
 
 // A tile's picture, and how that lies in something else.
 struct Drawing {
@@ -28,7 +28,7 @@ struct Drawing {
 
   Polygon Outline() const;
   // Of one of the tile's collision shapes.
-  ImportJob::Shape Place(const Object& shape, double tolerance) const;
+  ImportedShape Place(const Object& shape, double tolerance) const;
 };
 
 // From the top left corner of a cell.
@@ -37,7 +37,7 @@ Drawing DrawnInCell(const TileRef& tile, Point cell_size);
 Drawing DrawnAsObject(const Object& object, const TileRef& tile, Point cell_size);
 
 // If it is a rectangle along the axes.
-std::optional<Box> AsBox(const ImportJob::Shape& shape);
-int64_t CountPoints(const ImportJob::Shape& shape);
+std::optional<Box> AsBox(const ImportedShape& shape);
+int64_t CountPoints(const ImportedShape& shape);
 
 }  // namespace skulk::tiled

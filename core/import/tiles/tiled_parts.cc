@@ -5,12 +5,12 @@
 #include "core/base/status.h"
 #include "core/import/tiles/choosing.h"
 #include "core/import/tiles/tiled_geometry.h"
+#include "core/import/words.h"
 
 namespace skulk::tiled {
 namespace {
 
 using tiles::CountIn;
-using tiles::Mentions;
 
 // A layer of a few different tiles may be one of markers, which need telling apart.
 constexpr size_t kMostMarkers = 8;
@@ -199,8 +199,8 @@ class Surveyor {
         catalogue_.Guess(id, Role::kNone, "");
       } else if (part.role == Role::kNone && part.kind != "property" && lines > 0 &&
                  all <= tiles::kMostGuessedFeatures &&
-                 Mentions(part.name,
-                          {"patrol", "route", "guard", "path", "waypoint", "enem", "npc"})) {
+                 ContainsAny(part.name,
+                             {"patrol", "route", "guard", "path", "waypoint", "enem", "npc"})) {
         catalogue_.Guess(id, Role::kRoute,
                          "it has polylines, and its name suggests who walks them");
       }
@@ -214,14 +214,15 @@ class Surveyor {
              !part.contents.empty();
     };
     if (std::ranges::none_of(catalogue_.parts(), [&](const Part& part) {
-          return is_walls(part) && Mentions(part.name, {"colli"});
+          return is_walls(part) && ContainsAny(part.name, {"colli"});
         })) {
       return;
     }
     for (const PartId id : layer_parts_) {
       const Part& part = catalogue_.parts()[id];
-      if (!is_walls(part) || Mentions(part.name, {"colli"}) || !Mentions(part.name, {"wall"}) ||
-          part.contents.size() > 1 || CountIn(part, "tile") == 0) {
+      if (!is_walls(part) || ContainsAny(part.name, {"colli"}) ||
+          !ContainsAny(part.name, {"wall"}) || part.contents.size() > 1 ||
+          CountIn(part, "tile") == 0) {
         continue;
       }
       catalogue_.Guess(id, Role::kNone, "");

@@ -17,10 +17,6 @@ using testing::HasSubstr;
 using testing::Key;
 using testing::Pair;
 
-auto AsksFor(const std::string& text) {
-  return FailsWith(absl::StatusCode::kFailedPrecondition, text);
-}
-
 TEST(Mosaic, CoversWhatItsBoxesCover) {
   std::mt19937 random(1);
   // The last are too many and too uneven to be outlined at once.

@@ -63,8 +63,7 @@ TEST(Catalogue, PutsAChoiceBeforeAGuessAndTheParticularBeforeTheGeneral) {
   EXPECT_EQ(role_of({rock, crate}), kLowCover);
   EXPECT_EQ(role_of({moss, rock}), kNone);
   EXPECT_THAT(catalogue.Decide(Choosing(kWall, {"stone"})),
-              FailsWith(absl::StatusCode::kFailedPrecondition,
-                        R"(walls: nothing in the file is "stone"; it has "layer:Walls")"));
+              AsksFor(R"(walls: nothing in the file is "stone"; it has "layer:Walls")"));
 }
 
 TEST(ImportJob, NamesScalesAndLeavesOutWhatARoleCannotUse) {

@@ -21,6 +21,10 @@ inline ImportOptions Choosing(Role role, std::vector<std::string> selectors) {
   return {.selectors = {{role, std::move(selectors)}}};
 }
 
+inline auto AsksFor(const std::string& text) {
+  return FailsWith(absl::StatusCode::kFailedPrecondition, text);
+}
+
 inline std::unique_ptr<const Level> Compiled(const Import& import) {
   EXPECT_TRUE(import.definition.ok()) << import.definition.status();
   return Level::Compile(import.definition.value()).value();

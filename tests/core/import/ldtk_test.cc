@@ -162,8 +162,7 @@ TEST(Ldtk, PicksAmongWorldsAndDepths) {
                                        Key("Roof"), Key("Hall"), Key("Pit")));
   EXPECT_EQ(WalkableAreaOf(Imported(files, {.pick = "Keep@1"})), 200);
   EXPECT_EQ(WalkableAreaOf(Imported(files, {.pick = "cave"})), 100);
-  EXPECT_THAT(Imported(files, {.pick = "Moon"}).definition,
-              FailsWith(absl::StatusCode::kFailedPrecondition, "pick: no world or level"));
+  EXPECT_THAT(Imported(files, {.pick = "Moon"}).definition, AsksFor("pick: no world or level"));
 }
 
 TEST(Ldtk, OpensOnlyTheLevelFilesThatItNeeds) {

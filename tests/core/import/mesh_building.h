@@ -70,6 +70,19 @@ class Builder {
 // A floor of 20 by 10, with its corner at the origin.
 inline Builder Yard() { return Builder().Object("Ground").Floor({0, 0}, {20, 10}); }
 
+// The ground of 20 by 10, with a slab of 10 by 10 at height 3 that ten steps lead up to.
+inline Builder TwoStoreys() {
+  Builder scene = Yard();
+  scene.Object("Upper").Block({10, 0}, {20, 10}, 2.8, 3);
+  scene.Object("Cupboard").Block({14, 4}, {15, 6}, 3, 5);
+  scene.Object("Pillar").Block({17, 4}, {18, 5}, 0, 2.8);
+  for (int i = 0; i < 10; ++i) {
+    scene.Object(fmt::format("Step{}", i))
+        .Block({5 + i * 0.5, 0}, {5.5 + i * 0.5, 2}, 0, 0.3 * (i + 1));
+  }
+  return scene;
+}
+
 class Result {
  public:
   explicit Result(Import import) : import_(std::move(import)), level_(Compiled(import_)) {}
@@ -119,9 +132,5 @@ class Result {
 };
 
 inline auto IsAbout(double area) { return testing::DoubleNear(area, 0.02); }
-
-inline auto AsksFor(const std::string& text) {
-  return FailsWith(absl::StatusCode::kFailedPrecondition, text);
-}
 
 }  // namespace skulk::meshes

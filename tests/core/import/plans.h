@@ -7,10 +7,6 @@ namespace skulk::plans {
 
 MATCHER_P(IsNear, point, "") { return Distance(arg, point) < 1e-6; }
 
-inline auto AsksFor(const std::string& text) {
-  return FailsWith(absl::StatusCode::kFailedPrecondition, text);
-}
-
 inline std::vector<std::string> NamesOfParts(const Import& import) {
   std::vector<std::string> names;
   names.reserve(import.parts.size());

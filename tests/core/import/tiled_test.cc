@@ -288,8 +288,7 @@ TEST(Tiled, TakesAChosenLayerAndNothingElse) {
   const Import guessed = FromTmx(map);
   EXPECT_EQ(WalkableAreaOf(guessed), kMapArea - 325);
   EXPECT_THAT(guessed.remarks, Contains(HasSubstr("only art")));
-  EXPECT_THAT(FromTmx(TileLayer("Ground", {1})).definition,
-              FailsWith(absl::StatusCode::kFailedPrecondition, "layer:Ground"));
+  EXPECT_THAT(FromTmx(TileLayer("Ground", {1})).definition, AsksFor("layer:Ground"));
 }
 
 TEST(Tiled, FindsRoutesPointsRegionsAndDoors) {

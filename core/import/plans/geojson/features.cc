@@ -10,7 +10,7 @@ namespace skulk::geojson {
 namespace {
 
 using nlohmann::json;
-using Shapes = std::vector<ImportJob::Shape>;
+using Shapes = std::vector<ImportedShape>;
 
 std::string TypeOf(const json& value) {
   const auto type = value.find("type");
@@ -185,7 +185,7 @@ std::string CrsOf(const json& root) {
 
 void ForEachPoint(std::span<Feature> features, absl::FunctionRef<void(Point&)> visit) {
   for (Feature& feature : features) {
-    for (ImportJob::Shape& shape : feature.shapes) {
+    for (ImportedShape& shape : feature.shapes) {
       if (auto* point = std::get_if<Point>(&shape)) visit(*point);
       if (auto* line = std::get_if<Polyline>(&shape)) std::ranges::for_each(*line, visit);
       if (auto* polygon = std::get_if<Polygon>(&shape)) {

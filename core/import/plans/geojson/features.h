@@ -10,7 +10,7 @@
 namespace skulk::geojson {
 
 struct Feature {
-  std::vector<ImportJob::Shape> shapes;  // At least one. No ring repeats its first point.
+  std::vector<ImportedShape> shapes;  // At least one. No ring repeats its first point.
   // As text, by key in small letters. Those that are null, empty or objects are left out.
   std::vector<std::pair<std::string, std::string>> properties;
   int number = 0;  // In the file, from 1.

@@ -13,7 +13,7 @@
 namespace skulk::geojson {
 namespace {
 
-using Shape = ImportJob::Shape;
+using Shape = ImportedShape;
 
 constexpr double kUsualWidth = 0.9;  // Of a door, in metres.
 
@@ -82,7 +82,7 @@ class Builder {
     has_outlines_ |= parts.is_room && outline_role == Role::kWall;
     SKULK_ASSIGN_OR_RETURN(std::vector<Ring> rings, OutlinesOf(polygons));
     for (Ring& ring : rings)
-      SKULK_RETURN_IF_ERROR(Add(outline_role, plans::Closed(std::move(ring)), feature));
+      SKULK_RETURN_IF_ERROR(Add(outline_role, Closed(std::move(ring)), feature));
     return absl::OkStatus();
   }
 

@@ -5,6 +5,7 @@
 #include "core/base/status.h"
 #include "core/formats/text.h"
 #include "core/import/plans/mentions.h"
+#include "core/import/words.h"
 
 namespace skulk::geojson {
 namespace {
@@ -13,26 +14,22 @@ namespace {
 constexpr std::array<std::string_view, 3> kNouns = {"polygon", "polyline", "point"};
 constexpr std::array<std::string_view, 3> kGeometries = {"Polygon", "LineString", "Point"};
 
-bool IsAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 // Its value says what a feature is.
 bool IsClassKey(std::string_view key) {
-  return IsAnyOf(key, {"type", "kind", "class", "category", "layer", "role", "feature_type",
+  return IsAmong(key, {"type", "kind", "class", "category", "layer", "role", "feature_type",
                        "indoor", "buildingpart", "barrier"});
 }
 
 bool IsBookkeeping(std::string_view key) {
   return key.starts_with('@') || key.starts_with("addr:") || key.starts_with("source") ||
-         IsAnyOf(key, {"id", "fid", "osm_id", "uid", "user", "version", "changeset", "timestamp",
+         IsAmong(key, {"id", "fid", "osm_id", "uid", "user", "version", "changeset", "timestamp",
                        "level", "repeat_on"});
 }
 
 // Of two parts with roles, that of higher rank decides.
 int RankOf(std::string_view key) {
-  if (IsAnyOf(key, {"name", "ref", "id", "@id"})) return 3;
-  if (IsAnyOf(key, {"room", "amenity", "shop"})) return 2;
+  if (IsAmong(key, {"name", "ref", "id", "@id"})) return 3;
+  if (IsAmong(key, {"room", "amenity", "shop"})) return 2;
   return IsClassKey(key) ? 1 : 0;
 }
 
@@ -41,8 +38,8 @@ bool IsRoom(std::string_view key, std::string_view value) {
 }
 
 bool IsPassage(std::string_view key, std::string_view value) {
-  return IsClassKey(key) && (IsAnyOf(Lower(value), {"corridor", "hallway", "hall", "walkway"}) ||
-                             (key == "indoor" && IsAnyOf(value, {"area", "level"})));
+  return IsClassKey(key) && (IsAmong(Lower(value), {"corridor", "hallway", "hall", "walkway"}) ||
+                             (key == "indoor" && IsAmong(value, {"area", "level"})));
 }
 
 // What the storey holds, as far as a guess depends on it.
@@ -88,7 +85,7 @@ Guess GuessOf(std::string_view key, std::string_view given, const Survey& survey
     return AreSpacesTheLevel(key, survey) ? Guess{kFloor, "people walk in rooms and corridors"}
                                           : Guess();
   }
-  if (key == "building" && !IsAnyOf(value, {"no", "roof"})) {
+  if (key == "building" && !IsAmong(value, {"no", "roof"})) {
     if (!survey.has_spaces) return {kWall, "a building with no rooms is seen from outside"};
     if (!survey.has_passages) return {kFloor, "the rooms are in it, and no corridor is drawn"};
     return {};
@@ -97,12 +94,12 @@ Guess GuessOf(std::string_view key, std::string_view given, const Survey& survey
       (key == "entrance" && survey.has_spaces))
     return {kDoor, "OpenStreetMap marks doorways so"};
   if (IsClassKey(key) &&
-      IsAnyOf(value, {"floor", "building_outline", "outline", "footprint", "walkable"}))
+      IsAmong(value, {"floor", "building_outline", "outline", "footprint", "walkable"}))
     return {kFloor, "its name says so"};
-  if (IsClassKey(key) && IsAnyOf(value, {"column", "pillar"})) return {kWall, "its name says so"};
+  if (IsClassKey(key) && IsAmong(value, {"column", "pillar"})) return {kWall, "its name says so"};
   const Role role = IsClassKey(key) || key == "name"
                         ? RoleNamedBy(value)
-                        : RoleNamedBy(IsAnyOf(value, {"true", "yes", "1"}) ? key : "");
+                        : RoleNamedBy(IsAmong(value, {"true", "yes", "1"}) ? key : "");
   return role == kRoute && survey.has_transit ? Guess() : Guess{role, "its name says so"};
 }
 
@@ -113,23 +110,14 @@ bool IsWorthListing(std::string_view key, int64_t uses, const Survey& survey) {
   return !IsBookkeeping(key) && values <= 20 && (survey.features <= 20 || uses >= 3);
 }
 
-Box BoxOf(const ImportJob::Shape& shape) {
-  if (const auto* point = std::get_if<Point>(&shape)) return {*point, *point};
-  const auto* line = std::get_if<Polyline>(&shape);
-  Box box;
-  for (const Point point : line != nullptr ? *line : std::get<Polygon>(shape).outline)
-    box.Add(point);
-  return box;
-}
-
 // The feature of polygons whose box holds everything else, if there is just one.
 const Feature* EnclosingFeature(std::span<const Feature> features) {
   std::vector<Box> boxes(features.size());
   Box all;
   for (size_t i = 0; i < features.size(); ++i) {
     if (!features[i].is_on_storey) continue;
-    for (const ImportJob::Shape& shape : features[i].shapes) {
-      const Box box = BoxOf(shape);
+    for (const ImportedShape& shape : features[i].shapes) {
+      const Box box = BoxOf(PointsOf(shape));
       for (const Point corner : {box.min, box.max}) {
         if (std::holds_alternative<Polygon>(shape)) boxes[i].Add(corner);
         all.Add(corner);
@@ -226,7 +214,7 @@ class Declarer {
       parts.whole.push_back(Declare("feature", std::to_string(feature.number)));
 
     std::array<int64_t, 3> counts = {};
-    for (const ImportJob::Shape& shape : feature.shapes) ++counts[shape.index()];
+    for (const ImportedShape& shape : feature.shapes) ++counts[shape.index()];
     for (size_t kind = 0; kind < counts.size(); ++kind) {
       if (counts[kind] == 0) continue;
       if (!parts_.of_geometry.contains(kind))

@@ -1,11 +1,10 @@
 #include "core/import/plans/svg/document.h"
 
-#include <absl/strings/ascii.h>
-
 #include "core/base/status.h"
 #include "core/formats/text.h"
 #include "core/import/plans/svg/gzip.h"
 #include "core/import/plans/svg/values.h"
+#include "core/import/uri.h"
 #include "core/import/xml.h"
 
 namespace skulk::svg {
@@ -23,20 +22,6 @@ std::string_view ReferenceOf(pugi::xml_node use) {
     if (LocalName(attribute.name()) == "href") return attribute.value();
   }
   return {};
-}
-
-std::string PercentDecoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2])) {
-      decoded += static_cast<char>(std::stoi(std::string(text.substr(i + 1, 2)), nullptr, 16));
-      i += 2;
-    } else {
-      decoded += text[i];
-    }
-  }
-  return decoded;
 }
 
 // Of a processing instruction.

@@ -173,8 +173,7 @@ void Parts::Guess() {
     if (parts[id].is_hidden && (shows_walls || !is_wall(parts[id])))
       catalogue.Guess(id, Role::kNone, "");
   }
-  if (std::ranges::any_of(parts, is_wall) || plans::HasSelectors(job_.options(), Role::kFloor))
-    return;
+  if (std::ranges::any_of(parts, is_wall) || HasSelectors(job_.options(), Role::kFloor)) return;
 
   // One ink, and nothing to tell its shapes apart by.
   std::vector<const Label*> inks;

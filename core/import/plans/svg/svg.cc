@@ -12,7 +12,6 @@ constexpr double kUsualTolerance = 1e-4;  // Of the drawing's size.
 // At that tolerance, only a curve that runs far off the page needs more.
 constexpr double kUsualMostChords = 1000;
 
-bool IsBarrier(Role role) { return role >= Role::kWall && role <= Role::kDoor; }
 bool IsLoop(const Polyline& line) { return line.size() > 3 && line.front() == line.back(); }
 
 // The diagonal of the page, or of what is drawn if that is less.
@@ -156,11 +155,9 @@ class Builder {
         figure.fill));
   }
 
-  absl::Status Add(const Figure& figure, Role role, ImportJob::Shape shape) {
+  absl::Status Add(const Figure& figure, Role role, ImportedShape shape) {
     if (IsBarrier(role)) {
-      const auto* line = std::get_if<Polyline>(&shape);
-      for (const Point point : line != nullptr ? *line : std::get<Polygon>(shape).outline)
-        barriers_.Add(point);
+      for (const Point point : PointsOf(shape)) barriers_.Add(point);
     }
     if (role < Role::kDoor || role == Role::kFloor) return job_.Add(role, std::move(shape));
     const auto [owner, name] = parts_.OwnerOf(figure, role);
