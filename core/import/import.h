@@ -24,7 +24,4 @@ struct Import {
 
 Import ImportLevel(Bundle& bundle, const ImportOptions& options, const Context& context = {});
 
-// Has the bundle fetch the files that importing it would, without making the level.
-void GatherFiles(Bundle& bundle, const ImportOptions& options);
-
 }  // namespace skulk

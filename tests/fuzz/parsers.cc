@@ -1,69 +1,19 @@
 #include "tests/fuzz/parsers.h"
 
-#include <cstdlib>
-#include <iostream>
-
-#include "core/base/status.h"
 #include "core/formats/example_file.h"
-#include "core/formats/level_json.h"
 #include "core/formats/route_file.h"
-#include "core/formats/text.h"
-#include "core/import/import.h"
-#include "core/level/gaps.h"
-#include "core/level/level.h"
-#include "core/level/level_id.h"
+#include "core/perception/network_bytes.h"
+#include "server/access/tokens.h"
 #include "server/json/codec.h"
+#include "server/models/onnx_file.h"
 #include "skulk/v1/analysis.pb.h"
 #include "skulk/v1/replay.pb.h"
+#include "tests/fuzz/level_files.h"
+#include "tests/fuzz/match_token.h"
+#include "tests/fuzz/promises.h"
 
 namespace skulk {
 namespace {
-
-void Require(bool holds, std::string_view promise, std::string_view detail = {}) {
-  if (holds) return;
-  std::cerr << "broken: " << promise << ": " << detail << '\n';
-  std::abort();
-}
-
-bool IsFine(const absl::Status& status) {
-  const std::string message = MessageOf(status);
-  Require(!absl::IsInternal(status), "no library throws", message);
-  Require(IsUtf8(message), "an error is UTF-8", message);
-  return status.ok();
-}
-
-std::string NextFile(std::string_view& bytes) {
-  constexpr std::string_view kSeparator = "\n=== FILE\n";
-  const std::string_view file = bytes.substr(0, bytes.find(kSeparator));
-  bytes.remove_prefix(std::min(file.size() + kSeparator.size(), bytes.size()));
-  return std::string(file);
-}
-
-Import Imported(std::string_view bytes, const ImportOptions& options) {
-  const auto fetch = [&bytes](const std::string&) -> absl::StatusOr<std::string> {
-    if (bytes.empty()) return absl::NotFoundError("");
-    return NextFile(bytes);
-  };
-  Bundle bundle = Bundle::Of("level", NextFile(bytes), fetch).value();
-  return ImportLevel(bundle, options);
-}
-
-bool ExerciseImport(std::string_view bytes) {
-  Import import = Imported(bytes, {});
-  if (absl::IsFailedPrecondition(import.definition.status())) {
-    import = Imported(bytes, {.selectors = {{Role::kWall, {"*"}}}});
-  }
-  for (const Part& part : import.parts) Require(IsUtf8(part.name + part.reason), "a part is UTF-8");
-  if (!IsFine(import.definition.status())) return false;
-  LevelDefinition& level = *import.definition;
-  // Larger ones would take the time that the parsers should get.
-  if (VertexCount(level) > 400) return true;
-  const absl::StatusOr<LevelFile> again = ReadLevelJson(WriteLevelJson({"", level}));
-  Require(again.ok() && LevelId(again->definition) == LevelId(level),
-          "a converted level is the same", MessageOf(again.status()));
-  IsFine(CloseGaps(level, BoundsOf(level).Diagonal() / 500).status());
-  return IsFine(Level::Compile(level).status());
-}
 
 template <typename Message>
 bool ExerciseMessage(std::string_view bytes) {
@@ -85,12 +35,37 @@ bool ExerciseMessages(std::string_view bytes) {
          ExerciseMessage<v1::ReadMapResponse>(bytes);
 }
 
+bool ExerciseOnnx(std::string_view bytes) {
+  const absl::StatusOr<Network> network = ReadOnnx(bytes);
+  if (!IsFine(network.status())) return false;
+  for (const double rate : network->RatesOf(std::vector<Cues>{{0, 0, 1}, {1, 3.14, 0.5}})) {
+    Require(rate >= 0 && rate <= 1, "a rate is from 0 to 1");
+  }
+  const absl::StatusOr<Network> again = ReadOnnx(WriteOnnx(*network));
+  Require(again.ok() && ModelId(*again) == ModelId(*network), "an exported model is the same",
+          MessageOf(again.status()));
+  return true;
+}
+
+bool ExerciseTokensFile(std::string_view bytes) {
+  const absl::StatusOr<std::vector<Grant>> grants = ReadGrants(bytes);
+  if (!IsFine(grants.status())) return false;
+  const std::string written = WriteGrants(*grants);
+  const absl::StatusOr<std::vector<Grant>> again = ReadGrants(written);
+  Require(again.ok() && WriteGrants(*again) == written, "a tokens file reads back the same",
+          MessageOf(again.status()));
+  return true;
+}
+
 }  // namespace
 
 bool Exercise(std::string_view parser, std::string_view bytes) {
   if (parser == "route") return IsFine(ReadRouteFile(bytes).status());
   if (parser == "examples") return IsFine(ReadExampleFile(bytes).status());
   if (parser == "message_json") return ExerciseMessages(bytes);
+  if (parser == "onnx") return ExerciseOnnx(bytes);
+  if (parser == "tokens_file") return ExerciseTokensFile(bytes);
+  if (parser == "match_token") return ExerciseMatchToken(bytes);
   return ExerciseImport(bytes);
 }
 

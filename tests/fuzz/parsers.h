@@ -5,8 +5,7 @@
 namespace skulk {
 
 // Gives any bytes to a parser, which is named as its folder of seeds is. Returns whether it made
-// something of them, and aborts if it breaks a promise. The files that a level refers to follow it,
-// each after a line of "=== FILE".
+// something of them, and aborts if it breaks a promise.
 bool Exercise(std::string_view parser, std::string_view bytes);
 
 }  // namespace skulk

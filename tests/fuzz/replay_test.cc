@@ -43,5 +43,11 @@ TEST(Fuzzing, EachSeedIsReadAndItsDamagedCopiesBreakNoPromise) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(Fuzzing, WhatOnceBrokeAPromiseIsRefused) {
+  const std::vector<Input> inputs = InputsIn("faults");
+  ASSERT_FALSE(inputs.empty());
+  for (const auto& [parser, name, bytes] : inputs) EXPECT_FALSE(Exercise(parser, bytes)) << name;
+}
+
 }  // namespace
 }  // namespace skulk
