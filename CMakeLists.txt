@@ -4,8 +4,11 @@ project(Skulk VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
-add_subdirectory(core)
+# Generated code goes without sanitizers, so that every preset shares its objects.
 add_subdirectory(proto)
+include(cmake/Sanitizers.cmake)
+
+add_subdirectory(core)
 add_subdirectory(clients/web)
 add_subdirectory(server)
 add_subdirectory(clients/cli)

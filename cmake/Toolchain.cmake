@@ -30,12 +30,6 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing
 # Each shared library that is loaded adds to the time that every command takes.
 add_link_options(LINKER:--as-needed)
 
-set(SKULK_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
-if(SKULK_SANITIZERS)
-  add_compile_options(-fsanitize=${SKULK_SANITIZERS} -fno-sanitize-recover=all -g1)
-  add_link_options(-fsanitize=${SKULK_SANITIZERS})
-endif()
-
 # A static library skulk_NAME whose headers are included from the project's root.
 function(skulk_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")

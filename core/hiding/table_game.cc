@@ -11,7 +11,7 @@
 #include "core/navigation/surroundings.h"
 #include "core/sight/exposure.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(SKULK_WITHOUT_TARGET_CLONES)
 #define SKULK_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define SKULK_WITH_WIDE_VECTORS
