@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_replace.h>
 #include <grpcpp/channel.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
 
 #include "core/base/status.h"
 #include "server/access/caller.h"
@@ -11,16 +10,8 @@
 namespace skulk::http {
 namespace {
 
-using google::protobuf::Message;
-using Wire = grpc::SerializationTraits<Message>;
-
 std::string PathOf(const Method& method) {
   return fmt::format("/{}/{}", method.service()->full_name(), method.name());
-}
-
-std::unique_ptr<Message> New(const google::protobuf::Descriptor* type) {
-  return std::unique_ptr<Message>(
-      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
 }
 
 // A channel within the process has no sockets, and an ordinary queue would poll everyone else's.
@@ -65,8 +56,6 @@ Call::Call(Switchboard& switchboard, Transport& transport, const Method& method,
     : switchboard_(switchboard),
       transport_(transport),
       method_(method),
-      request_(New(method.input_type())),
-      reply_(New(method.output_type())),
       sending_{transport.poster()},
       receiving_{transport.poster()} {
   context_.AddMetadata(kPeerKey, caller.peer);
@@ -96,14 +85,9 @@ absl::Status Call::Send(std::string_view json) {
   if (has_ended_requests_) {
     return InvalidArgument("a request came after the last that {} takes", method_.name());
   }
-  SKULK_RETURN_IF_ERROR(ReadJson(json, request_.get()));
-  grpc::ByteBuffer bytes;
-  bool is_own = false;
-  if (!Wire::Serialize(*request_, &bytes, &is_own).ok()) {
-    return absl::InternalError("the request could not be serialised");
-  }
-  // A cleared message keeps its memory, which suits ticks alone.
-  if (json.size() > size_t{1} << 20) request_ = New(method_.input_type());
+  SKULK_ASSIGN_OR_RETURN(const std::string wire, JsonToWire(json, *method_.input_type()));
+  const grpc::Slice slice(wire);
+  const grpc::ByteBuffer bytes(&slice, 1);
   Start();
   has_ended_requests_ = !method_.client_streaming();
   if (!sending_.has_worked) return absl::OkStatus();
@@ -122,13 +106,15 @@ void Call::EndRequests() {
 
 std::optional<std::string> Call::TakeReply() {
   transport_.RunUntil([&] { return has_news() || transport_.is_broken(); });
+  grpc::Slice wire;
   if (transport_.is_broken() || !receiving_.has_worked ||
-      !Wire::Deserialize(&received_, reply_.get()).ok()) {
+      !received_.DumpToSingleSlice(&wire).ok()) {
     return std::nullopt;
   }
   rpc_->Read(&received_, receiving_.Begin());
   std::string json;
-  AppendJson(*reply_, &json);
+  AppendJson({reinterpret_cast<const char*>(wire.begin()), wire.size()}, *method_.output_type(),
+             &json);
   return json;
 }
 

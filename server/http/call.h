@@ -3,7 +3,6 @@
 #pragma once
 
 #include <google/protobuf/descriptor.h>
-#include <google/protobuf/message.h>
 #include <grpcpp/generic/generic_stub.h>
 
 #include <optional>
@@ -75,8 +74,6 @@ class Call {
   Switchboard& switchboard_;
   Transport& transport_;
   const Method& method_;
-  std::unique_ptr<google::protobuf::Message> request_;
-  std::unique_ptr<google::protobuf::Message> reply_;
   grpc::ClientContext context_;
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> rpc_;
   grpc::ByteBuffer received_;

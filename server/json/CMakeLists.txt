@@ -1,5 +1,5 @@
 skulk_library(json
-  SOURCES reader.cc scalars.cc writer.cc
+  SOURCES reader.cc scalars.cc shape.cc wire_writer.cc writer.cc
   PUBLIC skulk_base protobuf::libprotobuf
   PRIVATE absl::time)
 target_include_directories(skulk_json SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})

@@ -4,22 +4,22 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <memory>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "core/base/status.h"
 #include "server/json/codec.h"
 #include "server/json/scalars.h"
+#include "server/json/wire_writer.h"
 
-namespace skulk {
+namespace skulk::json {
 namespace {
 
-using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
-using google::protobuf::Reflection;
 
 // A value as the parser found it. Of an object or a list, only its opening.
 struct Token {
@@ -47,16 +47,18 @@ std::string NamesOf(const google::protobuf::EnumDescriptor& type) {
   return names;
 }
 
-std::string KeysOf(const Descriptor& type) {
-  if (type.field_count() == 0) return "there are none here";
-  std::string keys = "the keys here are " + type.field(0)->json_name();
-  for (int i = 1; i < type.field_count(); ++i) keys += ", " + type.field(i)->json_name();
+std::string KeysOf(const Shape& shape) {
+  if (shape.fields.empty()) return "there are none here";
+  std::string keys = "the keys here are ";
+  for (const Field& field : shape.fields) {
+    keys.append(field.index == 0 ? "" : ", ").append(field.json_name);
+  }
   return keys;
 }
 
 // Of one value of the field, even if it is a list.
-std::string Expectation(const FieldDescriptor& field) {
-  switch (field.cpp_type()) {
+std::string Expectation(const Field& field) {
+  switch (field.descriptor->cpp_type()) {
     case FieldDescriptor::CPPTYPE_DOUBLE:
       return "a number";
     case FieldDescriptor::CPPTYPE_FLOAT:
@@ -72,90 +74,98 @@ std::string Expectation(const FieldDescriptor& field) {
     case FieldDescriptor::CPPTYPE_BOOL:
       return "true or false";
     case FieldDescriptor::CPPTYPE_ENUM:
-      return "one of " + NamesOf(*field.enum_type());
+      return "one of " + NamesOf(*field.enum_type);
     case FieldDescriptor::CPPTYPE_STRING:
-      return field.type() == FieldDescriptor::TYPE_BYTES ? "bytes in base64" : "text in quotes";
+      return field.type == FieldDescriptor::TYPE_BYTES ? "bytes in base64" : "text in quotes";
     case FieldDescriptor::CPPTYPE_MESSAGE:
       break;
   }
-  return json::IsTimestamp(*field.message_type()) ? R"(a time such as "2030-01-31T09:00:00Z")"
-                                                  : "an object in { }";
+  return field.shape->is_timestamp ? R"(a time such as "2030-01-31T09:00:00Z")"
+                                   : "an object in { }";
 }
 
 // Keys come in the fields' order as a rule, so it looks first at those after the last.
-const FieldDescriptor* FindField(const Descriptor& type, std::string_view key,
-                                 const FieldDescriptor* last) {
-  for (int i = last == nullptr ? 0 : last->index() + 1; i < type.field_count(); ++i) {
-    const FieldDescriptor* field = type.field(i);
-    if (field->json_name() == key || field->name() == key) return field;
+const Field* FindField(const Shape& shape, std::string_view key, const Field* last) {
+  for (const Field& field :
+       std::span(shape.fields).subspan(last == nullptr ? 0 : last->index + 1)) {
+    if (field.json_name == key || field.name == key) return &field;
   }
-  return last == nullptr ? nullptr : FindField(type, key, nullptr);
+  return last == nullptr ? nullptr : FindField(shape, key, nullptr);
 }
 
-std::optional<int> ParseEnum(const FieldDescriptor& field, std::string_view text) {
-  const auto* value = field.enum_type()->FindValueByName(std::string(text));
-  return value != nullptr ? value->number() : json::ParseInteger<int32_t>(text);
+std::optional<int32_t> ParseEnum(const google::protobuf::EnumDescriptor& type,
+                                 std::string_view text) {
+  for (int i = 0; i < type.value_count(); ++i) {
+    if (type.value(i)->name() == text) return type.value(i)->number();
+  }
+  return ParseInteger<int32_t>(text);
 }
 
-// Where a value goes: into a field, or at the end of it if it is a list.
-struct Slot {
-  Message& message;
-  const Reflection& reflection;
-  const FieldDescriptor* field;
+template <typename Number, typename Encode = std::identity>
+std::optional<uint64_t> Encoded(std::optional<Number> number, Encode encode = {}) {
+  if (!number) return std::nullopt;
+  return static_cast<uint64_t>(encode(*number));
+}
 
-  Message& NewMessage() const {
-    return field->is_repeated() ? *reflection.AddMessage(&message, field)
-                                : *reflection.MutableMessage(&message, field);
+// As the wire holds a number of the field's type.
+std::optional<uint64_t> ParseBits(const Field& field, std::string_view text) {
+  switch (field.type) {
+    case FieldDescriptor::TYPE_DOUBLE:
+      return Encoded(ParseReal<double>(text), WireFormat::EncodeDouble);
+    case FieldDescriptor::TYPE_FLOAT:
+      return Encoded(ParseReal<float>(text), WireFormat::EncodeFloat);
+    case FieldDescriptor::TYPE_INT32:
+    case FieldDescriptor::TYPE_SFIXED32:
+      return Encoded(ParseInteger<int32_t>(text));
+    case FieldDescriptor::TYPE_SINT32:
+      return Encoded(ParseInteger<int32_t>(text), WireFormat::ZigZagEncode32);
+    case FieldDescriptor::TYPE_UINT32:
+    case FieldDescriptor::TYPE_FIXED32:
+      return Encoded(ParseInteger<uint32_t>(text));
+    case FieldDescriptor::TYPE_INT64:
+    case FieldDescriptor::TYPE_SFIXED64:
+      return Encoded(ParseInteger<int64_t>(text));
+    case FieldDescriptor::TYPE_SINT64:
+      return Encoded(ParseInteger<int64_t>(text), WireFormat::ZigZagEncode64);
+    case FieldDescriptor::TYPE_UINT64:
+    case FieldDescriptor::TYPE_FIXED64:
+      return ParseInteger<uint64_t>(text);
+    case FieldDescriptor::TYPE_ENUM:
+      return Encoded(ParseEnum(*field.enum_type, text));
+    default:
+      return std::nullopt;
   }
+}
 
-  template <auto kSet, auto kAdd, typename Value>
-  bool Put(std::optional<Value> value) const {
-    if (!value) return false;
-    (reflection.*(field->is_repeated() ? kAdd : kSet))(&message, field, *std::move(value));
+// Returns whether the token suits the field.
+bool PutScalar(const Field& field, const Token& token, WireWriter& wire) {
+  const auto [kind, text] = token;
+  if (field.type == FieldDescriptor::TYPE_BOOL) {
+    wire.PutBits(field, text == "true" ? 1 : 0);
+    return kind == Token::kBool;
+  }
+  if (WireFormat::GetTagWireType(field.tag) != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
+    if (kind != Token::kNumber && kind != Token::kString) return false;
+    const std::optional<uint64_t> bits = ParseBits(field, text);
+    if (bits) wire.PutBits(field, *bits);
+    return bits.has_value();
+  }
+  if (kind != Token::kString) return false;
+  if (field.type == FieldDescriptor::TYPE_STRING) {
+    wire.PutBytes(field, text);
     return true;
   }
+  if (field.shape != nullptr && !field.shape->is_timestamp) return false;
+  const auto bytes = field.shape == nullptr ? ParseBase64(text) : ParseTimestamp(text);
+  if (bytes) wire.PutBytes(field, *bytes);
+  return bytes.has_value();
+}
 
-  // Returns whether the token suits the field.
-  bool PutScalar(const Token& token) const {
-    using R = Reflection;
-    const auto [kind, text] = token;
-    if (field->cpp_type() == FieldDescriptor::CPPTYPE_BOOL) {
-      return kind == Token::kBool && Put<&R::SetBool, &R::AddBool>(std::optional(text == "true"));
-    }
-    if (kind != Token::kNumber && kind != Token::kString) return false;
-    switch (field->cpp_type()) {
-      case FieldDescriptor::CPPTYPE_DOUBLE:
-        return Put<&R::SetDouble, &R::AddDouble>(json::ParseReal<double>(text));
-      case FieldDescriptor::CPPTYPE_FLOAT:
-        return Put<&R::SetFloat, &R::AddFloat>(json::ParseReal<float>(text));
-      case FieldDescriptor::CPPTYPE_INT32:
-        return Put<&R::SetInt32, &R::AddInt32>(json::ParseInteger<int32_t>(text));
-      case FieldDescriptor::CPPTYPE_UINT32:
-        return Put<&R::SetUInt32, &R::AddUInt32>(json::ParseInteger<uint32_t>(text));
-      case FieldDescriptor::CPPTYPE_INT64:
-        return Put<&R::SetInt64, &R::AddInt64>(json::ParseInteger<int64_t>(text));
-      case FieldDescriptor::CPPTYPE_UINT64:
-        return Put<&R::SetUInt64, &R::AddUInt64>(json::ParseInteger<uint64_t>(text));
-      case FieldDescriptor::CPPTYPE_ENUM:
-        return Put<&R::SetEnumValue, &R::AddEnumValue>(ParseEnum(*field, text));
-      case FieldDescriptor::CPPTYPE_STRING:
-        return kind == Token::kString &&
-               Put<&R::SetString, &R::AddString>(field->type() == FieldDescriptor::TYPE_BYTES
-                                                     ? json::ParseBase64(text)
-                                                     : std::string(text));
-      default:
-        return json::IsTimestamp(*field->message_type()) &&
-               json::ParseTimestamp(text, NewMessage());
-    }
-  }
-};
-
-// Fills a message as RapidJSON calls it. Each call returns whether to go on.
-class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
+// Writes a message's wire format as RapidJSON calls it. Each call returns whether to go on.
+class Transcriber : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Transcriber> {
  public:
-  explicit Filler(Message& root) : root_(root) {
+  Transcriber(const Shape& root, std::string& wire) : root_(root), wire_(wire) {
     frames_.reserve(8);
-    given_.reserve(32);
   }
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON's way to override.
@@ -173,8 +183,8 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
   }
   bool StartObject() { return Take({Token::kObject, "an object"}); }
   bool StartArray() { return Take({Token::kList, "a list"}); }
-  bool EndObject(size_t /*size*/) { return Close(); }
-  bool EndArray(size_t /*size*/) { return Close(); }
+  bool EndObject(size_t /*size*/) { return Leave(); }
+  bool EndArray(size_t /*size*/) { return Leave(); }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   const absl::Status& status() const { return status_; }
@@ -185,11 +195,11 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
     enum Kind { kMessage, kList, kMap };
 
     Kind kind;
-    Message* message;  // Of a list or a map, its owner.
-    const Descriptor* type;
-    const Reflection* reflection;
-    const FieldDescriptor* field = nullptr;  // Of a message, the one whose value is being read.
-    size_t first_given = 0;
+    const Shape* shape;  // Of a message.
+    const Field* field;  // Of a message, the one whose value is being read.
+    size_t start;        // On the wire, of a message or of a map's latest entry.
+    FieldSet given = 0;
+    FieldSet not_null = 0;
     int64_t count = 0;  // Of the values that have begun.
     std::optional<std::string_view> key;
     std::unique_ptr<std::set<std::string_view>> keys;  // Only a map pays for them.
@@ -204,7 +214,7 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
       } else if (frame.key) {
         path += fmt::format("[{}]", Quoted(*frame.key));
       } else if (frame.kind == Frame::kMessage && frame.field != nullptr) {
-        path += (path.empty() ? "" : ".") + frame.field->name();
+        path.append(path.empty() ? "" : ".").append(frame.field->name);
       }
     }
     return path;
@@ -224,7 +234,7 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
 
   // The parser's own check would miss the second half of a surrogate pair that is escaped alone.
   bool CheckUtf8(std::string_view what, std::string_view text) {
-    const size_t valid = json::Utf8PrefixLength(text);
+    const size_t valid = Utf8PrefixLength(text);
     return valid == text.size() ||
            Fail("{} is not UTF-8 after {}", what, Quoted(text.substr(0, valid)));
   }
@@ -236,33 +246,35 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
                 kMaxJsonValues);
   }
 
-  bool Open(Frame::Kind kind, Message& message, const FieldDescriptor* field) {
+  bool Enter(Frame::Kind kind, const Shape* shape, const Field* field, size_t start = 0) {
     if (std::ssize(frames_) == kMaxJsonDepth) {
       return Fail("objects and lists nest more than {} deep", kMaxJsonDepth);
     }
-    const Descriptor* type = message.GetDescriptor();
-    frames_.push_back({kind, &message, type, message.GetReflection(), field, given_.size()});
-    return kind != Frame::kMessage || Count(type->field_count());
+    frames_.push_back({kind, shape, field, start});
+    return kind != Frame::kMessage || Count(std::ssize(shape->fields));
   }
 
-  bool Close() {
-    given_.resize(frames_.back().first_given);
+  bool Leave() {
+    const bool is_inner_message = frames_.back().kind == Frame::kMessage && frames_.size() > 1;
+    if (is_inner_message) wire_.EndMessage(frames_.back().start);
     frames_.pop_back();
+    if (is_inner_message) EndValue();
     return true;
+  }
+
+  void EndValue() {
+    if (frames_.back().kind == Frame::kMap) wire_.EndMessage(frames_.back().start);
   }
 
   bool TakeFieldName(std::string_view key) {
     Frame& frame = frames_.back();
-    const Descriptor& type = *frame.type;
-    frame.field = FindField(type, key, frame.field);
+    frame.field = FindField(*frame.shape, key, frame.field);
     if (frame.field == nullptr) {
-      return CheckUtf8("a key", key) && Fail("unknown key {}; {}", Quoted(key), KeysOf(type));
+      return CheckUtf8("a key", key) &&
+             Fail("unknown key {}; {}", Quoted(key), KeysOf(*frame.shape));
     }
-    if (std::count(given_.begin() + frame.first_given, given_.end(), frame.field) > 0) {
-      return Fail("is given twice; keep one");
-    }
-    given_.push_back(frame.field);
-    return true;
+    const FieldSet before = std::exchange(frame.given, frame.given | BitOf(*frame.field));
+    return frame.given != before || Fail("is given twice; keep one");
   }
 
   bool TakeMapKey(std::string_view key) {
@@ -274,6 +286,8 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
     }
     frame.key = key;
     if (!frame.keys) frame.keys = std::make_unique<std::set<std::string_view>>();
+    frame.start = wire_.BeginMessage(*frame.field);
+    wire_.PutBytes(frame.field->shape->map_key(), key);
     return frame.keys->insert(key).second || Fail("is given twice; keep one");
   }
 
@@ -281,50 +295,47 @@ class Filler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Filler> {
     if (!frames_.empty()) ++frames_.back().count;
     if (token.kind == Token::kString && !CheckUtf8("the text", token.text)) return false;
     if (frames_.empty()) {
-      return token.kind == Token::kObject ? Open(Frame::kMessage, root_, nullptr)
+      return token.kind == Token::kObject ? Enter(Frame::kMessage, &root_, nullptr)
                                           : Expected("an object in { }", token);
     }
     Frame& frame = frames_.back();
-    const Slot slot = {*frame.message, *frame.reflection, frame.field};
-    if (frame.kind == Frame::kMessage) return TakeField(slot, token);
-    if (!frame.key) return Count(1) && TakeValue(slot, token);
-    Message& entry = slot.NewMessage();
-    const Descriptor& type = *frame.field->message_type();
-    entry.GetReflection()->SetString(&entry, type.map_key(), std::string(*frame.key));
-    return Count(1) && TakeValue({entry, *entry.GetReflection(), type.map_value()}, token);
+    if (frame.kind == Frame::kMessage) return TakeField(frame, token);
+    return Count(1) &&
+           TakeValue(frame.kind == Frame::kMap ? frame.field->shape->map_value() : *frame.field,
+                     token);
   }
 
-  bool TakeField(const Slot& slot, const Token& token) {
+  bool TakeField(Frame& frame, const Token& token) {
+    const Field& field = *frame.field;
     if (token.kind == Token::kNull) return true;
-    if (slot.field->is_map()) {
-      return token.kind == Token::kObject ? Open(Frame::kMap, slot.message, slot.field)
+    if (field.is_map) {
+      return token.kind == Token::kObject ? Enter(Frame::kMap, nullptr, &field)
                                           : Expected("an object in { }", token);
     }
-    if (slot.field->is_repeated()) {
-      return token.kind == Token::kList ? Open(Frame::kList, slot.message, slot.field)
+    if (field.is_repeated) {
+      return token.kind == Token::kList ? Enter(Frame::kList, nullptr, &field)
                                         : Expected("a list in [ ]", token);
     }
-    if (const auto* oneof = slot.field->real_containing_oneof()) {
-      if (const auto* other = slot.reflection.GetOneofFieldDescriptor(slot.message, oneof)) {
-        return Fail("cannot be given with {}; keep one", other->name());
-      }
+    if (const FieldSet rivals = frame.not_null & field.rivals; rivals != 0) {
+      return Fail("cannot be given with {}; keep one",
+                  frame.shape->fields[std::countr_zero(rivals)].name);
     }
-    return TakeValue(slot, token);
+    frame.not_null |= BitOf(field);
+    return TakeValue(field, token);
   }
 
-  bool TakeValue(const Slot& slot, const Token& token) {
-    if (token.kind == Token::kObject) {
-      const Descriptor* type = slot.field->message_type();
-      if (type != nullptr && !json::IsTimestamp(*type)) {
-        return Open(Frame::kMessage, slot.NewMessage(), nullptr);
-      }
+  bool TakeValue(const Field& field, const Token& token) {
+    if (token.kind == Token::kObject && field.shape != nullptr && !field.shape->is_timestamp) {
+      return Enter(Frame::kMessage, field.shape, nullptr, wire_.BeginMessage(field));
     }
-    return slot.PutScalar(token) || Expected(Expectation(*slot.field), token);
+    if (!PutScalar(field, token, wire_)) return Expected(Expectation(field), token);
+    EndValue();
+    return true;
   }
 
-  Message& root_;
+  const Shape& root_;
+  WireWriter wire_;
   std::vector<Frame> frames_;
-  std::vector<const FieldDescriptor*> given_;  // So far, in each message that is open.
   int64_t values_ = 0;
   int64_t map_keys_ = 0;
   absl::Status status_;
@@ -341,7 +352,7 @@ std::string ReasonFor(rapidjson::ParseErrorCode code, std::string_view before,
   reason[0] = absl::ascii_tolower(reason[0]);
   reason.pop_back();
   rest = rest.substr(0, 20);
-  rest = rest.substr(0, json::Utf8PrefixLength(rest));
+  rest = rest.substr(0, Utf8PrefixLength(rest));
   return rest.empty() ? "it is not UTF-8" : fmt::format("{}, at {}", reason, Quoted(rest));
 }
 
@@ -355,27 +366,43 @@ absl::Status Malformed(std::string_view text, size_t offset, rapidjson::ParseErr
                          ReasonFor(code, before, text.substr(before.size())));
 }
 
-}  // namespace
-
-absl::Status ReadJson(std::string_view text, Message* message) {
+absl::Status Transcribe(std::string_view text, const Shape& shape, std::string& wire) {
   constexpr std::string_view kByteOrderMark = "\uFEFF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  message->Clear();
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     return InvalidArgument("the JSON is empty; a message with no fields is {{}}");
   }
   std::string buffer(text);  // The parser undoes escapes in place.
   rapidjson::InsituStringStream stream(buffer.data());
-  Filler filler(*message);
+  Transcriber transcriber(shape, wire);
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
-  const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, filler);
-  SKULK_RETURN_IF_ERROR(filler.status());
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, transcriber);
+  SKULK_RETURN_IF_ERROR(transcriber.status());
   if (result.IsError()) return Malformed(text, result.Offset(), result.Code());
   // It takes a zero byte for the end.
   if (stream.Tell() < text.size()) {
     return Malformed(text, stream.Tell(), rapidjson::kParseErrorDocumentRootNotSingular);
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+}  // namespace skulk::json
+
+namespace skulk {
+
+absl::StatusOr<std::string> JsonToWire(std::string_view text,
+                                       const google::protobuf::Descriptor& type) {
+  std::string wire;
+  SKULK_RETURN_IF_ERROR(json::Transcribe(text, json::ShapeOf(type), wire));
+  return wire;
+}
+
+absl::Status ReadJson(std::string_view text, google::protobuf::Message* message) {
+  message->Clear();
+  SKULK_ASSIGN_OR_RETURN(const std::string wire, JsonToWire(text, *message->GetDescriptor()));
+  return message->MergeFromString(wire) ? absl::OkStatus()
+                                        : InvalidArgument("the JSON is too large for a message");
 }
 
 }  // namespace skulk

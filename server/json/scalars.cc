@@ -120,31 +120,26 @@ std::optional<std::string> ParseBase64(std::string_view text) {
   return std::nullopt;
 }
 
-bool IsTimestamp(const google::protobuf::Descriptor& type) {
-  return type.well_known_type() == google::protobuf::Descriptor::WELLKNOWNTYPE_TIMESTAMP;
-}
-
 // Protobuf's own parser throws if an offset takes the time out of range.
-bool ParseTimestamp(std::string_view text, google::protobuf::Message& timestamp) {
+std::optional<std::string> ParseTimestamp(std::string_view text) {
   absl::Time time;
   if (!std::ranges::all_of(text, absl::ascii_isgraph) ||
       !absl::ParseTime(absl::RFC3339_full, std::string(text), &time, nullptr)) {
-    return false;
+    return std::nullopt;
   }
   const auto [seconds, nanos] = absl::ToTimespec(time);
   if (seconds < TimeUtil::kTimestampMinSeconds || seconds > TimeUtil::kTimestampMaxSeconds) {
-    return false;
+    return std::nullopt;
   }
   Timestamp parsed;
   parsed.set_seconds(seconds);
   parsed.set_nanos(static_cast<int32_t>(nanos));
-  timestamp.CopyFrom(parsed);
-  return true;
+  return parsed.SerializeAsString();
 }
 
-std::string FormatTimestamp(const google::protobuf::Message& timestamp) {
+std::string FormatTimestamp(std::string_view wire) {
   Timestamp time;
-  static_cast<google::protobuf::Message&>(time).CopyFrom(timestamp);
+  time.ParseFromArray(wire.data(), static_cast<int>(wire.size()));
   return TimeUtil::ToString(time);
 }
 

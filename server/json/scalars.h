@@ -1,8 +1,6 @@
 // The forms that single values take in protobuf's JSON.
 #pragma once
 
-#include <google/protobuf/message.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,10 +22,8 @@ std::optional<Real> ParseReal(std::string_view text);
 // In either alphabet, with or without padding.
 std::optional<std::string> ParseBase64(std::string_view text);
 
-bool IsTimestamp(const google::protobuf::Descriptor& type);
-
-// As in RFC 3339, from the year 1 to 9999.
-bool ParseTimestamp(std::string_view text, google::protobuf::Message& timestamp);
-std::string FormatTimestamp(const google::protobuf::Message& timestamp);
+// Between RFC 3339, from the year 1 to 9999, and a serialised Timestamp.
+std::optional<std::string> ParseTimestamp(std::string_view text);
+std::string FormatTimestamp(std::string_view wire);
 
 }  // namespace skulk::json

@@ -1,54 +1,115 @@
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
+#include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <utility>
 #include <vector>
 
+#include "server/json/appender.h"
 #include "server/json/codec.h"
 #include "server/json/scalars.h"
+#include "server/json/shape.h"
 
-namespace skulk {
+namespace skulk::json {
 namespace {
 
 using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
-using google::protobuf::Reflection;
+using google::protobuf::io::CodedInputStream;
 
-// The end of a string, whose own append is a call for every few bytes.
-class Text {
+// A number's bits, or else bytes. It is empty where a field has its default.
+struct Value {
+  uint64_t bits = 0;
+  std::string_view bytes;
+};
+
+class WireReader {
  public:
-  explicit Text(std::string& string) : string_(string), size_(string.size()) {}
-  ~Text() { string_.erase(string_.begin() + size_, string_.end()); }
+  explicit WireReader(std::string_view wire)
+      : wire_(wire),
+        stream_(reinterpret_cast<const uint8_t*>(wire.data()), static_cast<int>(wire.size())) {}
 
-  void operator+=(char byte) { *Extend(1) = byte; }
-  void operator+=(std::string_view bytes) { std::ranges::copy(bytes, Extend(bytes.size())); }
+  size_t position() const { return stream_.CurrentPosition(); }
+  bool is_done() const { return position() == wire_.size(); }
+  uint32_t ReadTag() { return is_done() ? 0 : stream_.ReadTagNoLastTag(); }
 
-  char* Extend(size_t bytes) {
-    if (size_ + bytes > string_.size()) [[unlikely]] {
-      string_.resize(2 * (size_ + bytes));
+  Value Read(uint32_t tag) {
+    Value value;
+    uint32_t small = 0;
+    switch (WireFormat::GetTagWireType(tag)) {
+      case WireFormat::WIRETYPE_FIXED64:
+        stream_.ReadLittleEndian64(&value.bits);
+        break;
+      case WireFormat::WIRETYPE_FIXED32:
+        stream_.ReadLittleEndian32(&small);
+        value.bits = small;
+        break;
+      case WireFormat::WIRETYPE_LENGTH_DELIMITED:
+        stream_.ReadVarint32(&small);
+        value.bytes = wire_.substr(position(), small);
+        stream_.Skip(static_cast<int>(small));
+        break;
+      default:
+        stream_.ReadVarint64(&value.bits);
     }
-    return &string_[std::exchange(size_, size_ + bytes)];
-  }
-  void EndAt(const char* end) { size_ = end - string_.data(); }
-
-  // Puts the bracket in place of the comma that follows the last item, if there is one.
-  void Close(char bracket) {
-    if (string_[size_ - 1] == ',') --size_;
-    *this += bracket;
+    return value;
   }
 
  private:
-  std::string& string_;
-  size_t size_;
+  std::string_view wire_;
+  CodedInputStream stream_;
 };
 
-void AppendMessage(const Message& message, const google::protobuf::Descriptor& type, Text& text);
+// A message's values by field. That of a list is all its bytes, with their tags unless packed.
+struct Contents {
+  Contents(std::string_view wire, const Shape& shape) : values(shape.fields.size()) {
+    WireReader reader(wire);
+    size_t start = 0;
+    for (;;) {
+      const size_t position = reader.position();
+      const uint32_t tag = reader.ReadTag();
+      const Field* field = shape.FieldWith(tag);
+      if (field == nullptr) return;
+      if (!Has(*field)) start = position;
+      present |= BitOf(*field);
+      Value& value = values[field->index] = reader.Read(tag);
+      if (field->is_repeated && !field->is_packed) {
+        value.bytes = wire.substr(start, reader.position() - start);
+      }
+    }
+  }
+
+  bool Has(const Field& field) const { return (present & BitOf(field)) != 0; }
+
+  FieldSet present = 0;
+  absl::InlinedVector<Value, 16> values;
+};
+
+template <typename Visit>
+void ForEachItem(const Field& field, std::string_view bytes, Visit visit) {
+  if (bytes.empty()) return;
+  for (WireReader reader(bytes); !reader.is_done();) {
+    visit(reader.Read(field.is_packed ? field.tag : reader.ReadTag()));
+  }
+}
+
+// Puts the bracket in place of the comma that follows the last item, if there is one.
+void Close(char bracket, Appender& text) {
+  if (char& last = text[text.size() - 1]; last == ',') {
+    last = bracket;
+  } else {
+    text += bracket;
+  }
+}
+
+void AppendMessage(std::string_view wire, const Shape& shape, Appender& text);
 
 template <typename Number>
-void AppendNumber(Number number, Text& text) {
+void AppendNumber(Number number, Appender& text) {
   constexpr size_t kMostDigits = 32;
   char* digits = text.Extend(kMostDigits);
   text.EndAt(std::to_chars(digits, digits + kMostDigits, number).ptr);
@@ -56,14 +117,14 @@ void AppendNumber(Number number, Text& text) {
 
 // JavaScript would round a number of 64 bits.
 template <typename Integer>
-void AppendQuotedNumber(Integer integer, Text& text) {
+void AppendQuotedNumber(Integer integer, Appender& text) {
   text += '"';
   AppendNumber(integer, text);
   text += '"';
 }
 
 template <typename Real>
-void AppendReal(Real real, Text& text) {
+void AppendReal(Real real, Appender& text) {
   if (std::isfinite(real)) {
     AppendNumber(real, text);
   } else if (std::isnan(real)) {
@@ -74,13 +135,13 @@ void AppendReal(Real real, Text& text) {
 }
 
 // Of text that needs no escapes.
-void AppendQuoted(std::string_view plain, Text& text) {
+void AppendQuoted(std::string_view plain, Appender& text) {
   text += '"';
   text += plain;
   text += '"';
 }
 
-void AppendEscaped(std::string_view utf8, Text& text) {
+void AppendEscaped(std::string_view utf8, Appender& text) {
   for (const char byte : utf8) {
     if (byte == '"' || byte == '\\') {
       text += '\\';
@@ -96,10 +157,10 @@ void AppendEscaped(std::string_view utf8, Text& text) {
 }
 
 // A browser would close a WebSocket for one byte that is not UTF-8, so each is replaced.
-void AppendString(std::string_view bytes, Text& text) {
+void AppendString(std::string_view bytes, Appender& text) {
   text += '"';
   while (true) {
-    const size_t valid = json::Utf8PrefixLength(bytes);
+    const size_t valid = Utf8PrefixLength(bytes);
     AppendEscaped(bytes.substr(0, valid), text);
     if (valid == bytes.size()) break;
     text += "\uFFFD";
@@ -108,144 +169,125 @@ void AppendString(std::string_view bytes, Text& text) {
   text += '"';
 }
 
-void AppendEnum(const FieldDescriptor& field, int number, Text& text) {
-  if (const auto* value = field.enum_type()->FindValueByNumber(number)) {
+void AppendEnum(const Field& field, int number, Appender& text) {
+  if (const auto* value = field.enum_type->FindValueByNumber(number)) {
     AppendQuoted(value->name(), text);
   } else {
     AppendNumber(number, text);
   }
 }
 
-class FieldWriter {
- public:
-  FieldWriter(const Message& message, const Reflection& reflection, const FieldDescriptor* field)
-      : message_(message), reflection_(reflection), field_(field) {}
-
-  void Append(Text& text) const {
-    if (!field_->is_repeated()) {
-      AppendValue(0, text);
-    } else if (field_->is_map()) {
-      AppendMap(text);
-    } else {
-      AppendList(text);
-    }
+void AppendValue(const Field& field, const Value& value, Appender& text) {
+  const auto low_bits = static_cast<uint32_t>(value.bits);
+  switch (field.type) {
+    case FieldDescriptor::TYPE_DOUBLE:
+      AppendReal(std::bit_cast<double>(value.bits), text);
+      break;
+    case FieldDescriptor::TYPE_FLOAT:
+      AppendReal(std::bit_cast<float>(low_bits), text);
+      break;
+    case FieldDescriptor::TYPE_INT32:
+    case FieldDescriptor::TYPE_SFIXED32:
+      AppendNumber(static_cast<int32_t>(low_bits), text);
+      break;
+    case FieldDescriptor::TYPE_SINT32:
+      AppendNumber(WireFormat::ZigZagDecode32(low_bits), text);
+      break;
+    case FieldDescriptor::TYPE_UINT32:
+    case FieldDescriptor::TYPE_FIXED32:
+      AppendNumber(low_bits, text);
+      break;
+    case FieldDescriptor::TYPE_INT64:
+    case FieldDescriptor::TYPE_SFIXED64:
+      AppendQuotedNumber(static_cast<int64_t>(value.bits), text);
+      break;
+    case FieldDescriptor::TYPE_SINT64:
+      AppendQuotedNumber(WireFormat::ZigZagDecode64(value.bits), text);
+      break;
+    case FieldDescriptor::TYPE_UINT64:
+    case FieldDescriptor::TYPE_FIXED64:
+      AppendQuotedNumber(value.bits, text);
+      break;
+    case FieldDescriptor::TYPE_BOOL:
+      text += value.bits != 0 ? std::string_view("true") : std::string_view("false");
+      break;
+    case FieldDescriptor::TYPE_ENUM:
+      AppendEnum(field, static_cast<int32_t>(low_bits), text);
+      break;
+    case FieldDescriptor::TYPE_STRING:
+      AppendString(value.bytes, text);
+      break;
+    case FieldDescriptor::TYPE_BYTES:
+      AppendQuoted(absl::Base64Escape({value.bytes.data(), value.bytes.size()}), text);
+      break;
+    default:
+      AppendMessage(value.bytes, *field.shape, text);
   }
+}
 
- private:
-  template <auto kSingle, auto kRepeated>
-  decltype(auto) Get(int index, auto... more) const {
-    return field_->is_repeated() ? (reflection_.*kRepeated)(message_, field_, index, more...)
-                                 : (reflection_.*kSingle)(message_, field_, more...);
-  }
+void AppendList(const Field& field, std::string_view items, Appender& text) {
+  text += '[';
+  ForEachItem(field, items, [&](const Value& item) {
+    AppendValue(field, item, text);
+    text += ',';
+  });
+  Close(']', text);
+}
 
-  void AppendValue(int index, Text& text) const {
-    using R = Reflection;
-    switch (field_->cpp_type()) {
-      case FieldDescriptor::CPPTYPE_DOUBLE:
-        AppendReal(Get<&R::GetDouble, &R::GetRepeatedDouble>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_FLOAT:
-        AppendReal(Get<&R::GetFloat, &R::GetRepeatedFloat>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_INT32:
-        AppendNumber(Get<&R::GetInt32, &R::GetRepeatedInt32>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_UINT32:
-        AppendNumber(Get<&R::GetUInt32, &R::GetRepeatedUInt32>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_INT64:
-        AppendQuotedNumber(Get<&R::GetInt64, &R::GetRepeatedInt64>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_UINT64:
-        AppendQuotedNumber(Get<&R::GetUInt64, &R::GetRepeatedUInt64>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_BOOL:
-        text += Get<&R::GetBool, &R::GetRepeatedBool>(index) ? "true" : "false";
-        break;
-      case FieldDescriptor::CPPTYPE_ENUM:
-        AppendEnum(*field_, Get<&R::GetEnumValue, &R::GetRepeatedEnumValue>(index), text);
-        break;
-      case FieldDescriptor::CPPTYPE_STRING:
-        AppendStringOrBytes(index, text);
-        break;
-      case FieldDescriptor::CPPTYPE_MESSAGE:
-        AppendMessage(field_->is_repeated()
-                          ? reflection_.GetRepeatedMessage(message_, field_, index)
-                          : reflection_.GetMessage(message_, field_),
-                      *field_->message_type(), text);
-        break;
-    }
-  }
-
-  void AppendStringOrBytes(int index, Text& text) const {
-    std::string scratch;
-    const std::string& bytes =
-        Get<&Reflection::GetStringReference, &Reflection::GetRepeatedStringReference>(index,
-                                                                                      &scratch);
-    if (field_->type() == FieldDescriptor::TYPE_BYTES) {
-      AppendQuoted(absl::Base64Escape(bytes), text);
-    } else {
-      AppendString(bytes, text);
-    }
-  }
-
-  void AppendList(Text& text) const {
-    text += '[';
-    const int size = reflection_.FieldSize(message_, field_);
-    for (int i = 0; i < size; ++i) {
-      AppendValue(i, text);
-      text += ',';
-    }
-    text.Close(']');
-  }
-
-  void AppendMap(Text& text) const {
-    using Entry = std::pair<std::string, const Message*>;
-    const google::protobuf::Descriptor& type = *field_->message_type();
-    std::vector<Entry> entries(reflection_.FieldSize(message_, field_));
-    for (int i = 0; i < std::ssize(entries); ++i) {
-      const Message& entry = reflection_.GetRepeatedMessage(message_, field_, i);
-      entries[i] = {entry.GetReflection()->GetString(entry, type.map_key()), &entry};
-    }
-    std::ranges::sort(entries, {}, &Entry::first);
-    text += '{';
-    for (const auto& [key, entry] : entries) {
-      AppendString(key, text);
-      text += ':';
-      FieldWriter(*entry, *entry->GetReflection(), type.map_value()).Append(text);
-      text += ',';
-    }
-    text.Close('}');
-  }
-
-  const Message& message_;
-  const Reflection& reflection_;
-  const FieldDescriptor* field_;
-};
-
-void AppendMessage(const Message& message, const google::protobuf::Descriptor& type, Text& text) {
-  if (json::IsTimestamp(type)) {
-    AppendQuoted(json::FormatTimestamp(message), text);
-    return;
-  }
-  const Reflection& reflection = *message.GetReflection();
+void AppendMap(const Field& field, std::string_view items, Appender& text) {
+  using Entry = std::pair<std::string_view, Value>;
+  std::vector<Entry> entries;
+  ForEachItem(field, items, [&](const Value& item) {
+    const Contents entry(item.bytes, *field.shape);
+    entries.emplace_back(entry.values[0].bytes, entry.values[1]);
+  });
+  std::ranges::sort(entries, {}, &Entry::first);
   text += '{';
-  for (int i = 0; i < type.field_count(); ++i) {
-    const FieldDescriptor* field = type.field(i);
-    if (field->has_presence() && !reflection.HasField(message, field)) continue;
-    AppendQuoted(field->json_name(), text);
+  for (const auto& [key, value] : entries) {
+    AppendString(key, text);
     text += ':';
-    FieldWriter(message, reflection, field).Append(text);
+    AppendValue(field.shape->map_value(), value, text);
     text += ',';
   }
-  text.Close('}');
+  Close('}', text);
+}
+
+void AppendMessage(std::string_view wire, const Shape& shape, Appender& text) {
+  if (shape.is_timestamp) {
+    AppendQuoted(FormatTimestamp(wire), text);
+    return;
+  }
+  const Contents contents(wire, shape);
+  text += '{';
+  for (const Field& field : shape.fields) {
+    if (field.has_presence && !contents.Has(field)) continue;
+    text += field.label;
+    const Value& value = contents.values[field.index];
+    if (field.is_map) {
+      AppendMap(field, value.bytes, text);
+    } else if (field.is_repeated) {
+      AppendList(field, value.bytes, text);
+    } else {
+      AppendValue(field, value, text);
+    }
+    text += ',';
+  }
+  Close('}', text);
 }
 
 }  // namespace
+}  // namespace skulk::json
 
-void AppendJson(const Message& message, std::string* text) {
-  Text end(*text);
-  AppendMessage(message, *message.GetDescriptor(), end);
+namespace skulk {
+
+void AppendJson(std::string_view wire, const google::protobuf::Descriptor& type,
+                std::string* text) {
+  json::Appender end(*text);
+  json::AppendMessage(wire, json::ShapeOf(type), end);
+}
+
+void AppendJson(const google::protobuf::Message& message, std::string* text) {
+  AppendJson(message.SerializeAsString(), *message.GetDescriptor(), text);
 }
 
 }  // namespace skulk

@@ -11,6 +11,7 @@
 #include "core/base/status.h"
 #include "server/json/codec.h"
 #include "server/json/scalars.h"
+#include "server/json/shape.h"
 #include "skulk/v1/analysis.pb.h"
 #include "skulk/v1/match.pb.h"
 #include "tests/server/random_messages.h"
@@ -102,6 +103,7 @@ std::string Repeated(std::string_view text, int64_t times) {
 TEST(Json, HandlesEveryTypeThatTheApiUses) {
   ASSERT_GT(ApiMessages().size(), 150);
   for (const Descriptor* type : ApiMessages()) {
+    EXPECT_LE(type->field_count(), json::kMostFields) << type->name();
     for (int i = 0; i < type->field_count(); ++i) {
       const FieldDescriptor* field = type->field(i);
       SCOPED_TRACE(field->full_name());
@@ -184,6 +186,20 @@ TEST(Json, AppendsMapsInOrder) {
                   R"("labels":{"":"","B":"B","a":"a","b":"b","é":"é"},"idPrefix":""})");
 }
 
+TEST(Json, LeavesOutUnknownFields) {
+  v1::Npc npc;
+  npc.mutable_position()->set_y(2);
+  npc.add_forbidden_regions("pit");
+  const std::string known = Written(npc);
+  for (Message* message : std::initializer_list<Message*>{&npc, npc.mutable_position()}) {
+    auto& unknown = *message->GetReflection()->MutableUnknownFields(message);
+    unknown.AddVarint(1, 7);  // A known number, but of another type.
+    unknown.AddGroup(500)->AddVarint(2, 7);
+    unknown.AddLengthDelimited(19'500, "later");
+  }
+  EXPECT_EQ(Written(npc), known);
+}
+
 TEST(Json, WritesOnlyUtf8) {
   v1::GetLevelRequest request;
   request.set_id("caf\xE9 \xC3\xA9\x01\xE2\x82");
@@ -238,6 +254,7 @@ TEST(Json, ReadsTheOtherFormsThatProto3Allows) {
             0);
   EXPECT_TRUE(Read<v1::TickRequest>(R"({"nudge":0})").has_nudge());
   EXPECT_TRUE(Read<v1::Barrier>(R"({"line":{},"polygon":null})").has_line());
+  EXPECT_TRUE(Read<v1::Barrier>(R"({"polygon":null,"line":{}})").has_line());
   const auto time = Read<v1::Level>(R"({"createTime":"1970-01-01T01:00:02.5+01:00"})");
   EXPECT_EQ(time.create_time().seconds(), 2);
   EXPECT_EQ(time.create_time().nanos(), 500'000'000);
