@@ -59,14 +59,14 @@ skulk_library(labelling
   PUBLIC skulk_navigation skulk_perception)
 
 skulk_library(hiding
-  SOURCES hiding/appraiser.cc hiding/centering.cc hiding/cover.cc hiding/lookahead.cc
-          hiding/lookout.cc hiding/mover.cc hiding/spots.cc hiding/table_game.cc
-          hiding/table_shelf.cc hiding/value_table.cc hiding/vicinity.cc
+  SOURCES hiding/appraiser.cc hiding/centering.cc hiding/cover.cc hiding/forecast.cc
+          hiding/links.cc hiding/lookahead.cc hiding/lookout.cc hiding/mover.cc hiding/spots.cc
+          hiding/table_game.cc hiding/table_shelf.cc hiding/value_table.cc hiding/vicinity.cc
   PUBLIC skulk_navigation skulk_sight
   PRIVATE TBB::tbb)
 # At -O2, GCC leaves loops of unknown length scalar.
-set_source_files_properties(hiding/appraiser.cc hiding/lookout.cc hiding/table_game.cc
-  hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(hiding/appraiser.cc hiding/forecast.cc hiding/lookout.cc
+  hiding/table_game.cc hiding/value_table.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 skulk_library(seeking
   SOURCES seeking/belief.cc seeking/decision.cc seeking/exploring.cc seeking/gaze.cc seeking/look.cc

@@ -14,7 +14,7 @@ set_source_files_properties(reference/cgal_visibility.cc PROPERTIES
 add_executable(core_test
   core/analysis/analysis_test.cc core/crowds/crowds_test.cc
   core/formats/example_file_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
-  core/geometry/predicates_test.cc core/hiding/mover_test.cc
+  core/geometry/predicates_test.cc core/hiding/forecast_test.cc core/hiding/mover_test.cc
   core/level/gaps_test.cc core/level/level_test.cc
   core/match/behaviour_test.cc core/match/properties_test.cc core/navigation/navigation_test.cc
   core/perception/network_test.cc core/perception/perception_test.cc

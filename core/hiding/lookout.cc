@@ -1,9 +1,16 @@
 #include "core/hiding/lookout.h"
 
 #include "core/base/status.h"
+#include "core/hiding/forecast.h"
 #include "core/navigation/prediction.h"
 
 namespace skulk {
+namespace {
+
+// Nobody keeps a course for longer, however slowly a hider crosses between its nodes.
+constexpr double kLongestMoveSeconds = 10;
+
+}  // namespace
 
 Lookout::Lookout(const SightMap& map, const Step& step, TableShelf& tables)
     : map_(map),
@@ -60,11 +67,46 @@ absl::Status Lookout::AddProspects(const Asker& asker, Outlook& outlook) {
     }
     kind->second.set(i);
   }
+  size_t known = 0;
+  for (const Kind& kind : kinds) known += kind.second.count();
+  const bool forecasts =
+      known <= kMostObserversInForecast && (known > 1 || DiffersFromTables(*scenes_.front()));
+  // Tables of one spacing have the same hider nodes, and so can share a forecast.
+  absl::InlinedVector<std::pair<double, Foes>, kMostProspects> by_spacing;
   for (const auto& [key, some] : kinds) {
     SKULK_ASSIGN_OR_RETURN(const ValueTable* table, tables_.Get(key));
-    outlook.prospects.push_back({table, ValuesAgainst(*table, some)});
+    if (!forecasts) {
+      outlook.prospects.push_back({table, ValuesAgainst(*table, some)});
+      continue;
+    }
+    auto* group = std::ranges::find(by_spacing, key.spacing, &std::pair<double, Foes>::first);
+    if (group == by_spacing.end()) group = &by_spacing.emplace_back(key.spacing, Foes());
+    group->second.emplace_back(table, some);
+  }
+  for (const auto& [spacing, foes] : by_spacing) {
+    outlook.prospects.push_back({foes.front().first, ForecastAgainst(foes, asker)});
   }
   return absl::OkStatus();
+}
+
+std::span<const float> Lookout::ForecastAgainst(const Foes& foes, const Asker& asker) {
+  // Rounded to a sixteenth or so, that hiders of like speeds may share the forecast.
+  const double move = kSpacingsPerMove * foes.front().first->hider_nodes().spacing();
+  int exponent = 0;
+  const double fraction = std::frexp(std::min(move / asker.speed, kLongestMoveSeconds), &exponent);
+  const double seconds = std::ldexp(std::round(16 * fraction) / 16, exponent);
+
+  const auto [entry, is_new] = forecasts_.try_emplace({foes, seconds, asker.stance});
+  if (!is_new) return entry->second;
+  const std::span<const Observer> observers = After(kStrideSeconds).observers();
+  absl::InlinedVector<Threat, kMostObserversInForecast> threats;
+  for (const auto& [table, some] : foes) {
+    for (size_t i = 0; i < observers.size(); ++i) {
+      if (some[i]) threats.push_back({table, observers[i]});
+    }
+  }
+  Viewer viewer(map_, *scenes_.front(), asker.stance);
+  return entry->second = Forecast(viewer, threats, seconds);
 }
 
 std::span<const float> Lookout::ValuesAgainst(const ValueTable& table, const ObserverSet& some) {

@@ -15,6 +15,8 @@ class Lookout {
  public:
   // Past so many kinds of observer, a hider takes the rest to be like the first.
   static constexpr size_t kMostProspects = 4;
+  // Against more, a hider goes by its tables alone.
+  static constexpr size_t kMostObserversInForecast = 8;
 
   struct Step {
     const Scene& now;
@@ -48,9 +50,13 @@ class Lookout {
   absl::StatusOr<Outlook> OutlookFor(const Asker& asker);
 
  private:
+  // Observers, by the table that serves for them.
+  using Foes = absl::InlinedVector<std::pair<const ValueTable*, ObserverSet>, kMostProspects>;
+
   ExposureCache& After(double seconds);
   absl::Status AddProspects(const Asker& asker, Outlook& outlook);
   std::span<const float> ValuesAgainst(const ValueTable& table, const ObserverSet& some);
+  std::span<const float> ForecastAgainst(const Foes& foes, const Asker& asker);
   std::span<const Segment> ShadowEdgesOf(const Exposure& exposure);
 
   const SightMap& map_;
@@ -60,6 +66,7 @@ class Lookout {
   ExposureCache next_;
   std::map<double, ExposureCache> later_;
   absl::node_hash_map<std::pair<const ValueTable*, ObserverSet>, std::vector<float>> values_;
+  absl::node_hash_map<std::tuple<Foes, double, Stance>, std::vector<float>> forecasts_;
   absl::node_hash_map<const Exposure*, std::vector<Segment>> shadow_edges_;
 };
 

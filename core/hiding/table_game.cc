@@ -27,34 +27,6 @@ using PerHeading = float __attribute__((vector_size(kHeadings * sizeof(float))))
 using PackedPerHeading = int16_t __attribute__((vector_size(kHeadings * sizeof(int16_t))));
 using WholePerHeading = int32_t __attribute__((vector_size(kHeadings * sizeof(int32_t))));
 
-// Where a hider can get to in one move, its own node included.
-std::vector<std::vector<uint32_t>> LinksOf(const Scene& scene, const Roadmap& hiders,
-                                           double radius) {
-  const std::vector<Point>& nodes = hiders.nodes();
-  const double reach = kSpacingsPerMove * hiders.spacing();
-  std::vector<std::vector<uint32_t>> straight(nodes.size());
-  Surroundings around;
-  for (uint32_t node = 0; node < nodes.size(); ++node) {
-    around.Reset(std::array{&scene}, nodes[node], reach, radius);
-    hiders.ForEachWithin(nodes[node], reach, [&](uint32_t other) {
-      if (other == node || around.AllowsMoveTo(nodes[other])) straight[node].push_back(other);
-    });
-  }
-  // Round a corner, by way of a node.
-  std::vector<std::vector<uint32_t>> links = straight;
-  for (uint32_t node = 0; node < nodes.size(); ++node) {
-    for (const uint32_t via : straight[node]) {
-      for (const uint32_t other : straight[via]) {
-        if (Distance(nodes[node], nodes[via]) + Distance(nodes[via], nodes[other]) <= reach &&
-            std::ranges::count(links[node], other) == 0) {
-          links[node].push_back(other);
-        }
-      }
-    }
-  }
-  return links;
-}
-
 // What an observer at one node may do next.
 struct Choices {
   std::array<uint32_t, kHeadings> states;  // Its node and heading after going each way.
@@ -120,10 +92,10 @@ struct Safety {
 class Game {
  public:
   Game(const SightMap& map, const Scene& scene, const TableKey& key, const Roadmap& hiders,
-       const Roadmap& observers, double move_length, const Context& context)
+       const Links& links, const Roadmap& observers, const Context& context)
       : hider_count_(hiders.nodes().size()),
-        links_(LinksOf(scene, hiders, key.radius)),
-        choices_(ChoicesOf(scene, observers, move_length)),
+        links_(links),
+        choices_(ChoicesOf(scene, observers, ObserverMoveOf(key))),
         safety_(hider_count_ * choices_.size()) {
     tbb::parallel_for(size_t{0}, choices_.size(), [&](size_t observer) {
       if (context.is_cancelled()) return;
@@ -207,7 +179,7 @@ class Game {
                                         int16_t* earlier) const {
     const size_t states = choices_.size() * kHeadings;
     std::vector<int16_t> best(states);
-    for (const uint32_t link : links_[hider]) {
+    for (const uint16_t link : links_[hider]) {
       for (size_t state = 0; state < states; ++state) {
         best[state] = std::max(best[state], later[link * states + state]);
       }
@@ -231,7 +203,7 @@ class Game {
   }
 
   size_t hider_count_;
-  std::vector<std::vector<uint32_t>> links_;
+  const Links& links_;
   std::vector<Choices> choices_;
   std::vector<Safety> safety_;  // By hider node and observer node.
   std::vector<Turns> chances_ = TurnChances();
@@ -243,9 +215,9 @@ class Game {
 
 absl::StatusOr<std::vector<int16_t>> SolveTableGame(const SightMap& map, const Scene& scene,
                                                     const TableKey& key, const Roadmap& hiders,
-                                                    const Roadmap& observers,
+                                                    const Links& links, const Roadmap& observers,
                                                     const Context& context) {
-  return Game(map, scene, key, hiders, observers, ObserverMoveOf(key), context).Solve(context);
+  return Game(map, scene, key, hiders, links, observers, context).Solve(context);
 }
 
 }  // namespace skulk

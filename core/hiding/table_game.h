@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/navigation/roadmap.h"
+#include "core/hiding/links.h"
 #include "core/sight/observer.h"
 #include "core/sight/sight_map.h"
 
@@ -17,8 +17,6 @@ namespace skulk {
 inline constexpr int kHeadings = 8;
 inline constexpr double kDegreesPerHeading = 360.0 / kHeadings;
 inline constexpr float kFullValue = INT16_MAX;
-// One move takes the hider this many of its nodes' spacings.
-inline constexpr double kSpacingsPerMove = 2.3;
 
 // What a table is built for.
 struct TableKey {
@@ -40,7 +38,7 @@ inline double ObserverMoveOf(const TableKey& key) {
 // Values from 0 to kFullValue, by observer node, heading and hider node.
 absl::StatusOr<std::vector<int16_t>> SolveTableGame(const SightMap& map, const Scene& scene,
                                                     const TableKey& key, const Roadmap& hiders,
-                                                    const Roadmap& observers,
+                                                    const Links& links, const Roadmap& observers,
                                                     const Context& context);
 
 }  // namespace skulk

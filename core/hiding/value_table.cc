@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/base/status.h"
+#include "core/navigation/straight_walk.h"
 #include "core/navigation/surroundings.h"
 
 namespace skulk {
@@ -57,9 +58,47 @@ absl::StatusOr<ValueTable> ValueTable::Build(const SightMap& map, const TableKey
   SKULK_ASSIGN_OR_RETURN(
       Roadmap observers,
       Roadmap::Scatter(scene, {0.9 * ObserverMoveOf(key), 0, kMostObserverNodes}, context));
+  Links links = LinksOf(scene, hiders, key.radius);
   SKULK_ASSIGN_OR_RETURN(std::vector<int16_t> values,
-                         SolveTableGame(map, scene, key, hiders, observers, context));
-  return ValueTable(std::move(hiders), std::move(observers), std::move(values));
+                         SolveTableGame(map, scene, key, hiders, links, observers, context));
+  ValueTable table(std::move(hiders), std::move(observers), std::move(values));
+  table.SortLinks(map.level(), key.radius, std::move(links));
+  return table;
+}
+
+void ValueTable::SortLinks(const Level& level, double radius, Links links) {
+  const Scene start(level);
+  if (const size_t switches = start.switches_on().size(); switches > 0) {
+    const Links sure = LinksOf(start.WithAll(std::vector(switches, true)), hiders_, radius);
+    for (size_t node = 0; node < links.size(); ++node) {
+      std::erase_if(links[node], [&](uint16_t other) {
+        const bool is_gate = std::ranges::count(sure[node], other) == 0;
+        if (is_gate) gates_.emplace_back(node, other);
+        return is_gate;
+      });
+    }
+  }
+  sure_links_ = std::move(links);
+}
+
+int64_t ValueTable::Bytes() const {
+  size_t bytes = values_.size() * sizeof(int16_t) + gates_.size() * sizeof(Link);
+  for (const auto& links : sure_links_)
+    bytes += sizeof(Links::value_type) + links.capacity() * sizeof(uint16_t);
+  return static_cast<int64_t>(bytes) + hiders_.Bytes() + observers_.Bytes();
+}
+
+std::vector<ValueTable::Link> ValueTable::GatesOpenIn(const Scene& scene) const {
+  if (std::ranges::count(scene.switches_on(), true) == 0) return gates_;
+  std::vector<Link> open;
+  for (const auto& [from, to] : gates_) {
+    const Segment move = {hiders_.nodes()[from], hiders_.nodes()[to]};
+    const uint32_t triangle = scene.level().locator().Find(move.from).triangle;
+    if (scene.IsWalkable(triangle) && CanWalkStraight(scene, triangle, move)) {
+      open.emplace_back(from, to);
+    }
+  }
+  return open;
 }
 
 std::vector<float> ValueTable::ValuesAgainst(const Observer& observer, const Scene& scene) const {

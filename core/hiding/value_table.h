@@ -30,9 +30,12 @@ class ValueTable {
                                           const Context& context);
 
   const Roadmap& hider_nodes() const { return hiders_; }
-  int64_t Bytes() const {
-    return std::ssize(values_) * int64_t{sizeof(int16_t)} + hiders_.Bytes() + observers_.Bytes();
-  }
+  int64_t Bytes() const;
+
+  // The hider's moves that no switch can stop, and those of the others that a scene allows.
+  using Link = std::pair<uint16_t, uint16_t>;
+  const Links& sure_links() const { return sure_links_; }
+  std::vector<Link> GatesOpenIn(const Scene& scene) const;
 
   // For each hider node, from 0 to 1: about the chance of staying unseen from here on.
   std::vector<float> ValuesAgainst(const Observer& observer, const Scene& scene) const;
@@ -40,10 +43,13 @@ class ValueTable {
  private:
   ValueTable(Roadmap hiders, Roadmap observers, std::vector<int16_t> values)
       : hiders_(std::move(hiders)), observers_(std::move(observers)), values_(std::move(values)) {}
+  void SortLinks(const Level& level, double radius, Links links);
 
   Roadmap hiders_;
   Roadmap observers_;
   std::vector<int16_t> values_;  // By observer node, heading and hider node.
+  Links sure_links_;
+  std::vector<Link> gates_;
 };
 
 }  // namespace skulk
