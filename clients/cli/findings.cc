@@ -71,12 +71,12 @@ void PrintPaths(const Repeated<v1::HiddenPath>& paths) {
 
 void PrintLeastSpeeds(const v1::LeastSpeeds& least, uint32_t starts) {
   std::vector<Row> rows = {{"units a second", "never seen", "share"}};
-  const int last = least.levels_size() - 1;
+  const int last = least.rungs_size() - 1;
   const int intervals = std::min(last, kMostFindingsShown);
   for (int i = 0; i <= intervals; ++i) {
-    const v1::LeastSpeeds::Level& level = least.levels(i == 0 ? 0 : last * i / intervals);
-    rows.push_back({Figure(level.speed()), std::to_string(level.survivors()),
-                    Percentage(level.survivors(), starts)});
+    const v1::LeastSpeeds::Rung& rung = least.rungs(i == 0 ? 0 : last * i / intervals);
+    rows.push_back({Figure(rung.speed()), std::to_string(rung.survivors()),
+                    Percentage(rung.survivors(), starts)});
   }
   Print(fmt::format("\nBy the hider's speed, up to {}\n", Figure(least.max_speed())));
   PrintTable(">>>", rows);
@@ -154,7 +154,7 @@ std::string Describe(const v1::HiddenPath& path) {
   if (path.has_seen_between_steps()) {
     text += fmt::format(", but is seen between two steps at {:.2f} s", path.seen_between_steps());
   }
-  return text + (path.budget_spent() ? "; the search for a strict path ran out of budget" : "");
+  return text + (path.cut_short() ? "; the search for a strict path ran out of budget" : "");
 }
 
 void PrintFindings(const v1::Findings& findings, const v1::AnalysisResult& result) {

@@ -245,13 +245,13 @@ CLI::Option* AddModelFlag(CLI::App& app, PerceptionOptions& given) {
 }
 
 void AddAttentionFlags(CLI::App& app, PerceptionOptions& given) {
-  Group(
-      "Noticing",
-      {AddModelFlag(app, given),
-       app.add_option("--max-distance", given.max_distance, "That counts as 1 [200]"),
-       app.add_option("--seconds", given.seconds, "How long they have looked [0.1]"),
-       app.add_option("--least-rate", given.threshold, "Awareness rises at rates above this [0.2]"),
-       app.add_option("--gain", given.gain, "By so much a second, at a rate of 1 [5]")});
+  Group("Noticing",
+        {AddModelFlag(app, given),
+         app.add_option("--max-distance", given.max_distance, "That counts as 1 [200]"),
+         app.add_option("--seconds", given.seconds, "How long they have looked [0.1]"),
+         app.add_option("--least-rate", given.least_rate,
+                        "Awareness rises at rates above this [0.2]"),
+         app.add_option("--gain", given.gain, "By so much a second, at a rate of 1 [5]")});
 }
 
 CLI::Option* AddWidthFlag(CLI::App& app, ResultOptions& result) {

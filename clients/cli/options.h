@@ -125,7 +125,7 @@ struct PerceptionOptions {
   std::optional<double> distance;
 
   double seconds = 0.1;
-  std::optional<double> threshold;
+  std::optional<double> least_rate;
   std::optional<double> gain;
 };
 

@@ -41,7 +41,7 @@ absl::StatusOr<v1::TickRequest> SceneOf(const Options& options) {
   SKULK_ASSIGN_OR_RETURN(*request.mutable_switches(), SwitchesAtOnce(options.observers));
   v1::Perception& perception = *request.mutable_perception();
   if (given.max_distance) perception.set_max_distance(*given.max_distance);
-  if (given.threshold) perception.set_threshold(*given.threshold);
+  if (given.least_rate) perception.set_least_rate(*given.least_rate);
   if (given.gain) perception.set_gain(*given.gain);
   return request;
 }

@@ -70,7 +70,7 @@ void PrintAgents(std::vector<Row> rows, const std::vector<v1::AgentSummary>& age
   for (size_t i = 0; i < agents.size(); ++i) {
     const v1::AgentSummary& agent = agents[i];
     rows[i + 1].insert(rows[i + 1].end(),
-                       {Share(agent.invalid(), agent), fmt::format("{:.4g}", agent.distance()),
+                       {Share(agent.invalid(), agent), fmt::format("{:.4g}", agent.walked()),
                         Count(agent.reversals()), Count(agent.nudged()), Count(agent.differing())});
   }
   for (size_t column = rows[0].size(); column-- > 1;) {

@@ -61,7 +61,7 @@ void AddPerception(const PerceptionOptions& perception, Names& names) {
                              {"plot:", "--only:"},
                              {"targets[0].radius:", "--radius:"},
                              {"perception.max_distance:", "--max-distance:"},
-                             {"perception.threshold:", "--least-rate:"},
+                             {"perception.least_rate:", "--least-rate:"},
                              {"perception.gain:", "--gain:"}});
 }
 

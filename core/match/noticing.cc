@@ -93,12 +93,12 @@ double Weigh(Notice& notice, double rate, double before, double seconds, const T
   Attention attention = tick.perception.attention;
   if (seeker && !seeker->notices_gradually) {
     rate = notice.cues.sight;
-    attention.threshold = 0;
+    attention.least_rate = 0;
     attention.gain = 1 / kGlanceSeconds;
     if (rate == 1) before = 1;
   }
   notice.rate = rate;
-  notice.is_rising = rate > attention.threshold;
+  notice.is_rising = rate > attention.least_rate;
   return attention.AwarenessAfter(seconds, before, rate);
 }
 

@@ -84,7 +84,7 @@ class Pathfinding {
       SKULK_ASSIGN_OR_RETURN(path, Search(planned, *start, planned.question.strict, context));
       if (path.places.empty()) {
         SKULK_ASSIGN_OR_RETURN(path, Search(planned, *start, /*is_strict=*/false, context));
-        path.budget_spent = true;
+        path.cut_short = true;
       }
     }
     if (planned.question.kind != PathKind::kEarliestArrival) {

@@ -35,7 +35,7 @@ struct HiddenPath {
   std::optional<double> seconds_to_spare;
   std::optional<double> distance_left;
   std::optional<double> seen_between_steps;  // The first such time.
-  bool budget_spent = false;                 // If so, it was found as if it were not strict.
+  bool cut_short = false;                    // If so, it was found as if it were not strict.
 };
 
 // An error's message begins with the question's field at fault.

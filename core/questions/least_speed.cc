@@ -50,7 +50,7 @@ absl::StatusOr<LeastSpeeds> FindLeastSpeeds(const SightMap& map, const AnalysisP
   });
   int64_t survivors = 0;
   for (const auto& [speed, count] : counts) {
-    least.levels.emplace_back(TidyProduct(speed, 1), survivors += count);
+    least.rungs.emplace_back(TidyProduct(speed, 1), survivors += count);
   }
   return least;
 }

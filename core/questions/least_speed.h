@@ -10,7 +10,7 @@ namespace skulk {
 struct LeastSpeeds {
   double max_speed = 0;
   // Each speed at which the survivors grow, from standing still upwards, with their number.
-  std::vector<std::pair<double, int64_t>> levels;
+  std::vector<std::pair<double, int64_t>> rungs;
   CellMap map;  // Infinite where the fastest is too slow.
 };
 

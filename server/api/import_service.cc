@@ -96,7 +96,7 @@ class ImportService final : public v1::ImportService::Service {
     SKULK_ASSIGN_OR_RETURN(Source source, Source::Of(request));
     Inspection asked = {.options = source.options,
                         .budgets = backend_.budgets,
-                        .wants_definition = request.include_definition()};
+                        .wants_definition = request.with_definition()};
     if (request.has_picture()) asked.picture = *style;
     const int64_t bytes = source.memory_bytes + (asked.picture ? LevelSheetBytes(*style) : 0);
     const auto inspect = [&](const Context& inner) {

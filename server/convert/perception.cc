@@ -69,7 +69,7 @@ absl::Status ReadPairs(const v1::TickRequest& request, Tick& tick) {
 Attention AttentionOf(const v1::Perception& given) {
   Attention attention;
   if (given.has_max_distance()) attention.max_distance = given.max_distance();
-  if (given.has_threshold()) attention.threshold = given.threshold();
+  if (given.has_least_rate()) attention.least_rate = given.least_rate();
   if (given.has_gain()) attention.gain = given.gain();
   if (given.has_decay()) attention.decay = given.decay();
   return attention;

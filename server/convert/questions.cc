@@ -105,15 +105,15 @@ void ToProto(const HiddenPath& path, const PathQuestion& question, const Timelin
   if (path.seconds_to_spare) out->set_seconds_to_spare(*path.seconds_to_spare);
   if (path.distance_left) out->set_distance_left(*path.distance_left);
   if (path.seen_between_steps) out->set_seen_between_steps(*path.seen_between_steps);
-  out->set_budget_spent(path.budget_spent);
+  out->set_cut_short(path.cut_short);
 }
 
 void ToProto(const LeastSpeeds& least, v1::LeastSpeeds* out) {
   out->set_max_speed(least.max_speed);
-  for (const auto& [speed, survivors] : least.levels) {
-    v1::LeastSpeeds::Level* level = out->add_levels();
-    level->set_speed(speed);
-    level->set_survivors(survivors);
+  for (const auto& [speed, survivors] : least.rungs) {
+    v1::LeastSpeeds::Rung* rung = out->add_rungs();
+    rung->set_speed(speed);
+    rung->set_survivors(survivors);
   }
 }
 

@@ -49,7 +49,7 @@ void Tally::AddMove(int agent, Point from, const Move& move) {
   const Point step = move.has_position() ? FromProto(move.position()) - from : Point();
   const Point last = std::exchange(account.last_step, step);
   summary.set_ticks(summary.ticks() + 1);
-  summary.set_distance(summary.distance() + Length(step));
+  summary.set_walked(summary.walked() + Length(step));
   summary.set_reversals(summary.reversals() +
                         (Dot(step, last) < -0.5 * Length(step) * Length(last)));
   summary.set_nudged(summary.nudged() + move.has_nudged_to());

@@ -223,7 +223,7 @@ def test_bad_requests_store_nothing(imports, daemon):
 def test_a_large_bundle_travels_in_chunks(imports):
     padded = files(map=MAP + f"<!-- {'padding ' * 1_000_000} -->", tileset=TILESET)
     fields = {"files": padded, "options": {"walls": ["Rocks"]}}
-    request = api.InspectFilesRequest(**fields, picture={}, include_definition=True)
+    request = api.InspectFilesRequest(**fields, picture={}, with_definition=True)
     replies = imports.InspectUpload(chunks(api.InspectUploadRequest, request))
     found = api.InspectFilesResponse.FromString(b"".join(each.chunk.data for each in replies))
     assert found.picture.startswith(b"\x89PNG")

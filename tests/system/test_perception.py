@@ -67,7 +67,7 @@ def test_the_most_pairs_fit_in_a_token_and_a_reply(shared_daemon):
         ({"targets": [{"id": "thief"}]}, "targets[0].position: give one"),
         ({"targets": [THIEF, THIEF]}, "targets[1].id: an earlier target"),
         ({"targets": [THIEF | {"radius": -1}]}, "targets[0].radius"),
-        ({"perception": {"threshold": 2}}, "perception.threshold"),
+        ({"perception": {"least_rate": 2}}, "perception.least_rate"),
         ({"perception": {"pairs": [PAIR | {"target_id": "x"}]}}, "pairs[0].target_id"),
         ({"visibilities": [{"pair": PAIR, "visibility": math.nan}]}, "visibilities[0].visibility"),
         ({"visibilities": [{"visibility": 1}]}, "visibilities[0].pair.observer_id"),

@@ -37,7 +37,7 @@ def test_maps_and_findings_agree_with_survival(daemon):
     ]
     speeds = plane_of(daemon, job, "LEAST_SPEED")
     assert [math.isfinite(v) for v in speeds] == [s == summary.steps for s in optimal]
-    assert found.least_speeds.levels[-1].survivors == summary.outcomes[1].final_survivors > 0
+    assert found.least_speeds.rungs[-1].survivors == summary.outcomes[1].final_survivors > 0
     walks = plane_of(daemon, job, "WALKING")
     assert [v > 0 for v in walks] == [a > b for a, b in zip(optimal, still, strict=True)]
     assert found.spots.area == pytest.approx(summary.starts / 16)

@@ -77,7 +77,7 @@ def test_the_answers_are_the_same_and_are_summed_up(recording, tmp_path):
             complex(move.position.x - start.x, move.position.y - start.y)
             for move, start in zip(moves, starts, strict=True)
         ]
-        assert summary["agent"]["distance"] == pytest.approx(sum(map(abs, steps)))
+        assert summary["agent"]["walked"] == pytest.approx(sum(map(abs, steps)))
         turns = [b / a for a, b in itertools.pairwise(steps) if a and b]
         assert summary["agent"]["reversals"] == sum(t.real < -0.5 * abs(t) for t in turns)
     states = [tick.response.seekers[0].state for tick in recording.ticks]

@@ -146,7 +146,7 @@ def test_findings_are_the_apis(daemon):
     ]
     assert parameters(tables)["never_seen.floor_area"] == findings.never_seen.floor_area
 
-    path_fields = "seconds walked seconds_to_spare distance_left seen_between_steps budget_spent"
+    path_fields = "seconds walked seconds_to_spare distance_left seen_between_steps cut_short"
     for row, path in zip(tables["paths"], findings.paths, strict=True):
         assert fields(path, path_fields).items() <= row.items()
     assert column(tables["paths"], "name") == ["'=stay", None, "seen"]
@@ -160,8 +160,8 @@ def test_findings_are_the_apis(daemon):
         for waypoint in path.waypoints
     ]
 
-    levels = findings.least_speeds.levels
-    assert tables["least_speeds"] == [fields(level, "speed survivors") for level in levels]
+    rungs = findings.least_speeds.rungs
+    assert tables["least_speeds"] == [fields(rung, "speed survivors") for rung in rungs]
     assert tables["cases"] == [
         {"case": number, "scenario": None, "strategy": name}
         | fields(case, "speed radius starts steps")

@@ -100,7 +100,7 @@ Json EmbedFindings(v1::Findings findings, Document& document) {
   if (thinned_paths) document.AddNote("Long paths are drawn through only some of their steps.");
 
   if (findings.has_least_speeds() &&
-      ThinTo(kMostSpeeds, *findings.mutable_least_speeds()->mutable_levels())) {
+      ThinTo(kMostSpeeds, *findings.mutable_least_speeds()->mutable_rungs())) {
     document.AddNote("The curve of least speeds shows only some of its speeds.");
   }
 

@@ -49,14 +49,14 @@ ExportedTable AmbushTable(const v1::Ambushes& ambushes) {
 ExportedTable PathTable(const Repeated<v1::HiddenPath>& paths) {
   ExportedTable table = {"paths",
                          "path,name,kind,end,seconds,walked,seconds_to_spare,distance_left,"
-                         "seen_between_steps,budget_spent"};
+                         "seen_between_steps,cut_short"};
   return table.AddRows(paths.size(), [&paths](int i, CsvWriter& csv) {
     const v1::HiddenPath& path = paths[i];
     csv.Add(i + 1, path.name(), WithoutPrefix(v1::PathKind_Name(path.kind()), "PATH_KIND_"),
             WithoutPrefix(v1::PathEnd_Name(path.end()), "PATH_END_"), path.seconds(), path.walked(),
             If(path.has_seconds_to_spare(), path.seconds_to_spare()),
             If(path.has_distance_left(), path.distance_left()),
-            If(path.has_seen_between_steps(), path.seen_between_steps()), path.budget_spent());
+            If(path.has_seen_between_steps(), path.seen_between_steps()), path.cut_short());
   });
 }
 
@@ -74,8 +74,8 @@ ExportedTable WaypointTable(const Repeated<v1::HiddenPath>& paths) {
 
 ExportedTable LeastSpeedTable(const v1::LeastSpeeds& speeds) {
   ExportedTable table = {"least_speeds", "speed,survivors"};
-  return table.AddRows(speeds.levels_size(), [&speeds](int i, CsvWriter& csv) {
-    csv.Add(speeds.levels(i).speed(), speeds.levels(i).survivors());
+  return table.AddRows(speeds.rungs_size(), [&speeds](int i, CsvWriter& csv) {
+    csv.Add(speeds.rungs(i).speed(), speeds.rungs(i).survivors());
   });
 }
 

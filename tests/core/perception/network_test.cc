@@ -41,7 +41,7 @@ TEST(Network, ByDefaultNoticesWhatIsNearAheadAndInSight) {
   EXPECT_LT(rate({0.1, 1.2, 1}), rate({0.1, 0, 1}));
   EXPECT_LT(rate({0.1, 0, 0.3}), rate({0.1, 0, 1}));
   for (const Cues unnoticed : {Cues{1, 0, 1}, Cues{0, 2.1, 1}, Cues{0, 0, 0}}) {
-    EXPECT_LT(rate(unnoticed), Attention().threshold);
+    EXPECT_LT(rate(unnoticed), Attention().least_rate);
   }
 }
 

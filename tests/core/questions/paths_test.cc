@@ -212,7 +212,7 @@ TEST_F(Tripwire, IsWalkedRoundIfItIsShort) {
 
 TEST_F(Tripwire, ASpentBudgetIsOwnedUpTo) {
   const HiddenPath path = Sneak({.strict = true, .work_budget = 500});
-  EXPECT_TRUE(path.budget_spent);
+  EXPECT_TRUE(path.cut_short);
   EXPECT_EQ(path.end, PathEnd::kArrives);
   EXPECT_TRUE(path.seen_between_steps);
 }

@@ -155,7 +155,7 @@ TEST(Ambushes, OnFootGoRoundWalls) {
 }
 
 TEST(LeastSpeeds, AreThoseOfTheLongestMoveThatEachStartMustMake) {
-  std::set<size_t> level_counts;
+  std::set<size_t> rung_counts;
   for (uint32_t seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
     const Trial trial(seed);
@@ -165,16 +165,16 @@ TEST(LeastSpeeds, AreThoseOfTheLongestMoveThatEachStartMustMake) {
       ASSERT_EQ(!std::isnan(found.map[i]), trial.graph.IsHidden(trial.grid.CellOf(i), 0));
       ASSERT_FALSE(std::abs(found.map[i] - reaches[i]) > 1e-4 * trial.grid.cell_size);
     }
-    for (const auto& [speed, survivors] : found.levels) {
+    for (const auto& [speed, survivors] : found.rungs) {
       AnalysisPlan slower = trial.plan;
       ASSERT_TRUE(SetSpeed(speed, slower).ok());
       const auto result =
           RunAnalysis(trial.experiment.map, slower, reference::KeptTables(trial.experiment.map));
       ASSERT_EQ(result->outcomes[1].survivors.back(), survivors);
     }
-    level_counts.insert(found.levels.size());
+    rung_counts.insert(found.rungs.size());
   }
-  EXPECT_GT(level_counts.size(), 4);
+  EXPECT_GT(rung_counts.size(), 4);
 }
 
 TEST(DistanceField, IsThatToTheNearestCell) {

@@ -47,7 +47,7 @@ namespace Skulk
     {
         public List<Pair> Pairs = new List<Pair>();
         public double? MaxDistance;
-        public double? Threshold;
+        public double? LeastRate;
         public double? Gain;
         public double? Decay;
         public string ModelId = "";
@@ -58,7 +58,7 @@ namespace Skulk
         {
             fields.List("pairs", ref Pairs, Pair.Codec);
             fields.Optional("maxDistance", ref MaxDistance, Codecs.Double);
-            fields.Optional("threshold", ref Threshold, Codecs.Double);
+            fields.Optional("leastRate", ref LeastRate, Codecs.Double);
             fields.Optional("gain", ref Gain, Codecs.Double);
             fields.Optional("decay", ref Decay, Codecs.Double);
             fields.One("modelId", ref ModelId, Codecs.String);

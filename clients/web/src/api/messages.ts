@@ -185,7 +185,7 @@ export interface Calls {
   "LevelService/GetLevel": [ById, { level: StoredLevel; definition?: LevelDefinition }];
   "LevelService/ListLevels": [{ idPrefix: string }, { levels: StoredLevel[] }];
   "ImportService/InspectFiles": [
-    { files: SourceFile[]; options: ImportOptions; includeDefinition: boolean },
+    { files: SourceFile[]; options: ImportOptions; withDefinition: boolean },
     Inspection,
   ];
   "MatchService/WarmLevel": [{ levelId: string } & WarmSample, unknown];

@@ -33,7 +33,7 @@ export async function inspect(
       }
       files.push({ path, content: await toBase64(file) });
     }
-    const request = { files, options, includeDefinition: true };
+    const request = { files, options, withDefinition: true };
     const inspection = await gateway.call("ImportService/InspectFiles", request);
     wanted = inspection.missingFiles.flatMap((path) => {
       const name = path.split("/").pop()?.toLowerCase();

@@ -29,7 +29,7 @@
  * @property {{tick: string}} [firstDifference]
  * @property {{agent: AgentSummary, seen: number, sightings: number}[]} npcs
  * @property {{agent: AgentSummary}[]} seekers
- * @typedef {{id: string, ticks: number, distance: number, reversals: number}} AgentSummary
+ * @typedef {{id: string, ticks: number, walked: number, reversals: number}} AgentSummary
  */
 
 /**

@@ -113,7 +113,7 @@ function fateOf({ plane }, path) {
     secondsToSpare !== undefined && ` with ${seconds(secondsToSpare)} to spare`,
     distanceLeft !== undefined && ` by ${plane.length(distanceLeft)}`,
     seenBetweenSteps !== undefined && `; glimpsed between steps at ${seconds(seenBetweenSteps)}`,
-    path.budgetSpent && "; the strict search ran out of budget",
+    path.cutShort && "; the strict search ran out of budget",
   ]
     .filter(Boolean)
     .join("");

@@ -11,20 +11,20 @@ import { OPTIMAL, ROLES } from "./cast.js";
  */
 export function leastSpeedSection({ data, plane }) {
   if (!data.findings.leastSpeeds) return undefined;
-  const { levels, maxSpeed } = data.findings.leastSpeeds;
-  const most = levels.at(-1)?.survivors ?? 0;
+  const { rungs, maxSpeed } = data.findings.leastSpeeds;
+  const most = rungs.at(-1)?.survivors ?? 0;
   const curve = {
     name: "Never seen",
     pen: { ...ROLES[OPTIMAL].pen, width: 2.5 },
-    xs: [0, ...levels.map(({ speed }) => speed), maxSpeed],
-    ys: [0, ...levels.map(({ survivors }) => survivors), most],
+    xs: [0, ...rungs.map(({ speed }) => speed), maxSpeed],
+    ys: [0, ...rungs.map(({ survivors }) => survivors), most],
   };
   const { starts } = data.result;
   const plan = { title: "Survivors by speed", height: 180, xEnd: maxSpeed, yEnd: starts };
   const chart = new LineChart({ ...plan, xText: amount }, [curve]);
   chart.setCursor(data.spec.hider.speed);
   const still = percentage(countAt(curve, 0), starts);
-  const enough = levels.at(-1)?.speed ?? 0;
+  const enough = rungs.at(-1)?.speed ?? 0;
   return card(
     "least-speed",
     "Least speed",

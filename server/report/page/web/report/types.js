@@ -78,7 +78,7 @@
  * @property {number} [secondsToSpare]
  * @property {number} [distanceLeft]
  * @property {number} [seenBetweenSteps]
- * @property {boolean} budgetSpent
+ * @property {boolean} cutShort
  */
 
 /**
@@ -100,7 +100,7 @@
  * @property {{patches: Patch[], count: number, area: number, floorArea: number}} [neverSeen]
  * @property {{ambushes: Ambush[], count: number, area: number}} [ambushes]
  * @property {HiddenPath[]} paths
- * @property {{levels: {speed: number, survivors: number}[], maxSpeed: number}} [leastSpeeds]
+ * @property {{rungs: {speed: number, survivors: number}[], maxSpeed: number}} [leastSpeeds]
  * @property {ComparedCase[]} cases
  * @property {{runs: number, starts: number, outcomes: UncertainOutcome[]}} [uncertainty]
  */
