@@ -1,5 +1,7 @@
 #include "core/hiding/cover.h"
 
+#include <absl/functional/function_ref.h>
+
 namespace skulk {
 namespace {
 
@@ -17,6 +19,25 @@ bool HasSmoke(const Walker& walker) {
          std::ranges::any_of(walker.temporary(), [](const TemporaryBarrier& barrier) {
            return barrier.Is(kSightOnly);
          });
+}
+
+// Of the thresholds' starts and middles, in a straight line.
+std::optional<Point> NearestOn(std::span<const Segment> thresholds, Point centre, Effort& effort,
+                               absl::FunctionRef<bool(Point)> suits) {
+  // Trying a place costs little, unless there are a great many views to hold it against.
+  constexpr int64_t kThresholdsPerOperation = 1024;
+  Polyline places;
+  for (const auto& [from, to] : thresholds) places.insert(places.end(), {from, (from + to) / 2});
+  std::vector<std::pair<double, size_t>> heap;
+  for (const Point place : places) heap.emplace_back(SquaredLength(place - centre), heap.size());
+  std::ranges::make_heap(heap, std::greater());
+  for (; !heap.empty(); heap.pop_back()) {
+    std::ranges::pop_heap(heap, std::greater());
+    if (suits(places[heap.back().second])) return places[heap.back().second];
+    effort.Spend(std::ssize(thresholds) / kThresholdsPerOperation);
+    if (effort.IsSpent()) break;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -48,13 +69,10 @@ std::optional<Polyline> PathToCover(Walker& walker, const Exposure& exposure, co
   if (ran_out) effort.NoteCutShort();
   if (path || !ran_out || longest < kInfinity) return path;
 
-  Polyline places;
-  for (const auto& [from, to] : thresholds) places.insert(places.end(), {from, (from + to) / 2});
-  std::ranges::stable_sort(places, {},
-                           [&](Point place) { return SquaredLength(place - hider.position); });
-  const auto nearest = std::ranges::find_if(
-      places, [&](Point place) { return is_cover(place) && walker.Fits(place, hider.radius); });
-  if (nearest == places.end()) return std::nullopt;
+  const std::optional<Point> nearest =
+      NearestOn(thresholds, hider.position, effort,
+                [&](Point place) { return is_cover(place) && walker.Fits(place, hider.radius); });
+  if (!nearest) return std::nullopt;
   return PathFinder(walker, *hider.confines, hider.position, hider.radius, effort).PathTo(*nearest);
 }
 
