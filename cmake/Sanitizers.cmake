@@ -18,6 +18,4 @@ if(SKULK_SANITIZERS STREQUAL "thread")
       CONTENT "#include \"tests/sanitizers/plain_threads.h\"\n")
   endforeach()
   include_directories("${PROJECT_BINARY_DIR}/plain_threads")
-  # The loader calls the resolver of a cloned function before the sanitizer has started.
-  add_compile_definitions(SKULK_WITHOUT_TARGET_CLONES)
 endif()

@@ -11,7 +11,9 @@
 #include "core/navigation/surroundings.h"
 #include "core/sight/exposure.h"
 
-#if defined(__x86_64__) && !defined(SKULK_WITHOUT_TARGET_CLONES)
+// Clang fails to instantiate the templates that a cloned member uses, and TSan starts too late for
+// the loader to choose a clone.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define SKULK_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define SKULK_WITH_WIDE_VECTORS

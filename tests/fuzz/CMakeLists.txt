@@ -16,14 +16,6 @@ target_compile_definitions(replay_test PRIVATE SKULK_FUZZ_FOLDER="${CMAKE_CURREN
 target_link_libraries(replay_test PRIVATE skulk_base skulk_fuzzed_parsers GTest::gmock_main)
 gtest_discover_tests(replay_test DISCOVERY_MODE PRE_TEST)
 
-if(SKULK_SANITIZERS MATCHES fuzzer)
-  # Clang fails to instantiate the templates that a cloned member function uses.
-  set_property(SOURCE "${PROJECT_SOURCE_DIR}/core/hiding/table_game.cc"
-    TARGET_DIRECTORY skulk_hiding APPEND PROPERTY COMPILE_OPTIONS "-Dtarget_clones(...)=")
-  # Generated code is not what is fuzzed, and instrumenting it is slow.
-  target_compile_options(skulk_api PRIVATE -O0 -g0 -fno-sanitize=all)
-endif()
-
 # A target fuzz_NAME for each folder of seeds. They link only under the preset "fuzz".
 add_library(fmt_for_clang OBJECT EXCLUDE_FROM_ALL fmt_for_clang.cc)
 file(GLOB parsers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/seeds" CONFIGURE_DEPENDS seeds/*)
