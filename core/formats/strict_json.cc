@@ -64,6 +64,8 @@ class Checker final : public json::json_sax_t {
                    const json::exception& error) override {
     if (position > text_.size())
       return Fail(InvalidArgument("the JSON ends early; is it cut short?"));
+    // The parser may have stopped within a character.
+    while (position > 1 && (text_[position - 1] & 0xC0) == 0x80) --position;
     const std::string_view before = Trim(text_.substr(0, position - 1));
     if (before.ends_with(',') && (text_[position - 1] == ']' || text_[position - 1] == '}')) {
       return Fail(InvalidArgument("remove the comma before {}", text_[position - 1]));

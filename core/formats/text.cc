@@ -17,8 +17,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-std::optional<std::string> ToUtf8(std::string_view bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
+std::optional<std::string> Converted(std::string_view bytes, const char* from, const char* to) {
+  iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
   const absl::Cleanup close = [&] { iconv_close(converter); };
   std::string text;
@@ -47,10 +47,9 @@ const char* WideEncodingOf(std::string_view bytes) {
 }
 
 std::optional<std::string> Transcode(std::string_view bytes) {
-  if (const char* encoding = WideEncodingOf(bytes)) return ToUtf8(bytes, encoding);
-  if (std::ranges::all_of(bytes, absl::ascii_isascii)) return std::string(bytes);
-  std::optional<std::string> text = ToUtf8(bytes, "UTF-8");
-  return text ? text : ToUtf8(bytes, "WINDOWS-1252");
+  if (const char* encoding = WideEncodingOf(bytes)) return Converted(bytes, encoding, "UTF-8");
+  if (IsUtf8(bytes)) return std::string(bytes);
+  return Converted(bytes, "WINDOWS-1252", "UTF-8");
 }
 
 }  // namespace
@@ -67,7 +66,10 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes) {
   return *std::move(text);
 }
 
-bool IsUtf8(std::string_view bytes) { return ToUtf8(bytes, "UTF-8").has_value(); }
+bool IsUtf8(std::string_view bytes) {
+  // From UTF-8 to itself, glibc would pass numbers beyond the end of Unicode.
+  return std::ranges::all_of(bytes, absl::ascii_isascii) || Converted(bytes, "UTF-8", "UTF-16LE");
+}
 
 int LineAt(std::string_view text, size_t offset) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
