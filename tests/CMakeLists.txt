@@ -12,7 +12,7 @@ set_source_files_properties(reference/cgal_visibility.cc PROPERTIES
   COMPILE_OPTIONS "-fno-sanitize=vptr;-Wno-maybe-uninitialized;-Wno-unknown-warning-option")
 
 add_executable(core_test
-  core/analysis/analysis_test.cc core/crowds/crowds_test.cc
+  core/analysis/analysis_test.cc core/base/status_test.cc core/crowds/crowds_test.cc
   core/formats/example_file_test.cc core/formats/level_file_test.cc core/formats/route_file_test.cc
   core/geometry/predicates_test.cc core/hiding/forecast_test.cc core/hiding/mover_test.cc
   core/level/gaps_test.cc core/level/level_test.cc

@@ -1,5 +1,7 @@
 #include "core/base/status.h"
 
+#include <boost/locale/utf.hpp>
+
 #include "core/base/limits.h"
 
 namespace skulk {
@@ -9,18 +11,19 @@ absl::Status Within(std::string_view prefix, const absl::Status& status) {
   return Error(status.code(), "{}{}", prefix, MessageOf(status));
 }
 
+// A byte that is not UTF-8 is escaped too, for no message of the API could carry it.
 std::string Printable(std::string_view text) {
   std::string printable;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool starts_c1_control =
-        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-    if (starts_c1_control) {
-      printable += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
-    } else if (byte < 0x20 || byte == 0x7F) {
-      printable += fmt::format("\\x{:02x}", byte);
+  for (const char* next = text.begin(); next != text.end();) {
+    const char* const first = next;
+    const char32_t character = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    if (!boost::locale::utf::is_valid_codepoint(character)) {
+      printable += fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
+      next = first + 1;
+    } else if (character < 0x20 || (character >= 0x7F && character < 0xA0)) {
+      printable += fmt::format("\\x{:02x}", static_cast<int>(character));
     } else {
-      printable += text[i];
+      printable.append(first, next);
     }
   }
   return printable;

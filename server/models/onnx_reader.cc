@@ -49,8 +49,7 @@ absl::Status CheckOperators(const onnx::GraphProto& graph) {
   std::set<std::string> unsupported;
   for (const NodeProto& node : graph.node()) {
     if (RoleOf(node) || unsupported.size() == kMostNamed) continue;
-    unsupported.insert(
-        QuotedName((node.domain().empty() ? "" : node.domain() + ".") + node.op_type()));
+    unsupported.insert(Quoted((node.domain().empty() ? "" : node.domain() + ".") + node.op_type()));
   }
   if (unsupported.empty()) return absl::OkStatus();
   return InvalidArgument(

@@ -1,11 +1,8 @@
 #include "server/models/onnx_tensor.h"
 
-#include <absl/strings/escaping.h>
-
 #include <bit>
 
 #include "core/base/status.h"
-#include "core/formats/text.h"
 #include "core/perception/limits.h"
 
 namespace skulk {
@@ -90,13 +87,8 @@ absl::StatusOr<Eigen::MatrixXd> Read(const TensorProto& tensor) {
 
 absl::StatusOr<Eigen::MatrixXd> MatrixOf(const TensorProto& tensor) {
   absl::StatusOr<Eigen::MatrixXd> matrix = Read(tensor);
-  SKULK_RETURN_IF_ERROR(
-      Within(fmt::format("tensor {} ", QuotedName(tensor.name())), matrix.status()));
+  SKULK_RETURN_IF_ERROR(Within(fmt::format("tensor {} ", Quoted(tensor.name())), matrix.status()));
   return matrix;
-}
-
-std::string QuotedName(const std::string& name) {
-  return Quoted(IsUtf8(name) ? name : absl::CHexEscape(name));
 }
 
 }  // namespace skulk

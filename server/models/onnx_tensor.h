@@ -11,7 +11,4 @@ namespace skulk {
 // row. Errors begin with its name.
 absl::StatusOr<Eigen::MatrixXd> MatrixOf(const onnx::TensorProto& tensor);
 
-// For a message. Protobuf does not check that ONNX's names are UTF-8.
-std::string QuotedName(const std::string& name);
-
 }  // namespace skulk
