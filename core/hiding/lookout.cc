@@ -1,7 +1,6 @@
 #include "core/hiding/lookout.h"
 
 #include "core/base/status.h"
-#include "core/hiding/forecast.h"
 #include "core/navigation/prediction.h"
 
 namespace skulk {
@@ -99,14 +98,15 @@ std::span<const float> Lookout::ForecastAgainst(const Foes& foes, const Asker& a
   const auto [entry, is_new] = forecasts_.try_emplace({foes, seconds, asker.stance});
   if (!is_new) return entry->second;
   const std::span<const Observer> observers = After(kStrideSeconds).observers();
-  absl::InlinedVector<Threat, kMostObserversInForecast> threats;
+  absl::InlinedVector<Forecaster::Threat, kMostObserversInForecast> threats;
   for (const auto& [table, some] : foes) {
     for (size_t i = 0; i < observers.size(); ++i) {
-      if (some[i]) threats.push_back({table, observers[i]});
+      if (some[i]) threats.push_back({table, i});
     }
   }
-  Viewer viewer(map_, *scenes_.front(), asker.stance);
-  return entry->second = Forecast(viewer, threats, seconds);
+  Forecaster& forecaster =
+      forecaster_ ? *forecaster_ : forecaster_.emplace(map_, *scenes_.front(), observers);
+  return entry->second = forecaster.Forecast(threats, seconds, asker.stance);
 }
 
 std::span<const float> Lookout::ValuesAgainst(const ValueTable& table, const ObserverSet& some) {

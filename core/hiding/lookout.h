@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "core/hiding/forecast.h"
 #include "core/hiding/outlook.h"
 #include "core/hiding/strategy.h"
 #include "core/hiding/table_shelf.h"
@@ -67,6 +68,7 @@ class Lookout {
   std::map<double, ExposureCache> later_;
   absl::node_hash_map<std::pair<const ValueTable*, ObserverSet>, std::vector<float>> values_;
   absl::node_hash_map<std::tuple<Foes, double, Stance>, std::vector<float>> forecasts_;
+  std::optional<Forecaster> forecaster_;
   absl::node_hash_map<const Exposure*, std::vector<Segment>> shadow_edges_;
 };
 

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/base/status.h"
+#include "core/geometry/predicates.h"
 #include "core/navigation/straight_walk.h"
 #include "core/navigation/surroundings.h"
 
@@ -61,44 +62,60 @@ absl::StatusOr<ValueTable> ValueTable::Build(const SightMap& map, const TableKey
   Links links = LinksOf(scene, hiders, key.radius);
   SKULK_ASSIGN_OR_RETURN(std::vector<int16_t> values,
                          SolveTableGame(map, scene, key, hiders, links, observers, context));
-  ValueTable table(std::move(hiders), std::move(observers), std::move(values));
-  table.SortLinks(map.level(), key.radius, std::move(links));
+  ValueTable table(std::move(hiders), std::move(links), std::move(observers), std::move(values));
+  table.FindGates(map.level(), key.radius);
   return table;
 }
 
-void ValueTable::SortLinks(const Level& level, double radius, Links links) {
+void ValueTable::FindGates(const Level& level, double radius) {
   const Scene start(level);
-  if (const size_t switches = start.switches_on().size(); switches > 0) {
-    const Links sure = LinksOf(start.WithAll(std::vector(switches, true)), hiders_, radius);
-    for (size_t node = 0; node < links.size(); ++node) {
-      std::erase_if(links[node], [&](uint16_t other) {
-        const bool is_gate = std::ranges::count(sure[node], other) == 0;
-        if (is_gate) gates_.emplace_back(node, other);
-        return is_gate;
-      });
+  const size_t switches = start.switches_on().size();
+  if (switches == 0) return;
+  const Links sure = LinksOf(start.WithAll(std::vector(switches, true)), hiders_, radius);
+  for (size_t node = 0; node < links_.size(); ++node) {
+    for (const uint16_t other : links_[node]) {
+      if (std::ranges::count(sure[node], other) == 0) gates_.emplace_back(node, other);
     }
   }
-  sure_links_ = std::move(links);
 }
 
 int64_t ValueTable::Bytes() const {
-  size_t bytes = values_.size() * sizeof(int16_t) + gates_.size() * sizeof(Link);
-  for (const auto& links : sure_links_)
+  size_t bytes = values_.size() * sizeof(int16_t) + gates_.size() * sizeof(gates_[0]);
+  for (const auto& links : links_) {
     bytes += sizeof(Links::value_type) + links.capacity() * sizeof(uint16_t);
+  }
   return static_cast<int64_t>(bytes) + hiders_.Bytes() + observers_.Bytes();
 }
 
-std::vector<ValueTable::Link> ValueTable::GatesOpenIn(const Scene& scene) const {
-  if (std::ranges::count(scene.switches_on(), true) == 0) return gates_;
-  std::vector<Link> open;
-  for (const auto& [from, to] : gates_) {
-    const Segment move = {hiders_.nodes()[from], hiders_.nodes()[to]};
-    const uint32_t triangle = scene.level().locator().Find(move.from).triangle;
-    if (scene.IsWalkable(triangle) && CanWalkStraight(scene, triangle, move)) {
-      open.emplace_back(from, to);
+ValueTable::LinksLeft ValueTable::LinksLeftIn(const Scene& scene) const {
+  LinksLeft left;
+  const auto cut = [&](uint16_t from, uint16_t to) {
+    std::erase(left.try_emplace(from, links_[from]).first->second, to);
+  };
+  const std::vector<Point>& nodes = hiders_.nodes();
+  if (std::ranges::count(scene.switches_on(), true) > 0) {
+    for (const auto& [from, to] : gates_) {
+      const uint32_t triangle = scene.level().locator().Find(nodes[from]).triangle;
+      if (!scene.IsWalkable(triangle) ||
+          !CanWalkStraight(scene, triangle, {nodes[from], nodes[to]})) {
+        cut(from, to);
+      }
     }
   }
-  return open;
+  const double reach = kSpacingsPerMove * hiders_.spacing();
+  for (const TemporaryBarrier& barrier : scene.temporary()) {
+    if (!barrier.Is(kStopsMovement)) continue;
+    for (const Segment& side : barrier.sides()) {
+      const double extent = reach + Length(side.Direction()) / 2;
+      hiders_.ForEachWithin((side.from + side.to) / 2, extent, [&](uint32_t from) {
+        if (SquaredDistance(side, nodes[from]) > reach * reach) return;
+        for (const uint16_t to : links_[from]) {
+          if (to != from && Touch(side, {nodes[from], nodes[to]})) cut(from, to);
+        }
+      });
+    }
+  }
+  return left;
 }
 
 std::vector<float> ValueTable::ValuesAgainst(const Observer& observer, const Scene& scene) const {

@@ -5,6 +5,7 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "core/hiding/table_game.h"
@@ -32,24 +33,27 @@ class ValueTable {
   const Roadmap& hider_nodes() const { return hiders_; }
   int64_t Bytes() const;
 
-  // The hider's moves that no switch can stop, and those of the others that a scene allows.
-  using Link = std::pair<uint16_t, uint16_t>;
-  const Links& sure_links() const { return sure_links_; }
-  std::vector<Link> GatesOpenIn(const Scene& scene) const;
+  const Links& links() const { return links_; }
+  // The nodes that lose a link to a scene's barriers, each with the links that it keeps.
+  using LinksLeft = std::map<uint16_t, Links::value_type>;
+  LinksLeft LinksLeftIn(const Scene& scene) const;
 
   // For each hider node, from 0 to 1: about the chance of staying unseen from here on.
   std::vector<float> ValuesAgainst(const Observer& observer, const Scene& scene) const;
 
  private:
-  ValueTable(Roadmap hiders, Roadmap observers, std::vector<int16_t> values)
-      : hiders_(std::move(hiders)), observers_(std::move(observers)), values_(std::move(values)) {}
-  void SortLinks(const Level& level, double radius, Links links);
+  ValueTable(Roadmap hiders, Links links, Roadmap observers, std::vector<int16_t> values)
+      : hiders_(std::move(hiders)),
+        links_(std::move(links)),
+        observers_(std::move(observers)),
+        values_(std::move(values)) {}
+  void FindGates(const Level& level, double radius);
 
   Roadmap hiders_;
+  Links links_;
   Roadmap observers_;
-  std::vector<int16_t> values_;  // By observer node, heading and hider node.
-  Links sure_links_;
-  std::vector<Link> gates_;
+  std::vector<int16_t> values_;                       // By observer node, heading and hider node.
+  std::vector<std::pair<uint16_t, uint16_t>> gates_;  // The links that some switch can cut.
 };
 
 }  // namespace skulk

@@ -15,10 +15,25 @@ class TwoRooms : public testing::Test {
   static constexpr Segment kDoor = {{10, 3}, {10, 7}};
 
   std::vector<float> ForecastIn(const Scene& scene, std::span<const Observer> observers) const {
-    std::vector<Threat> threats;
-    for (const Observer& observer : observers) threats.push_back({&table, observer});
-    Viewer viewer(map, scene, Stance::kStanding);
-    return Forecast(viewer, threats, kMoveSeconds);
+    std::vector<Forecaster::Threat> threats;
+    while (threats.size() < observers.size()) threats.push_back({&table, threats.size()});
+    Forecaster forecaster(map, scene, observers);
+    // What it keeps from one forecast must not spoil the next.
+    forecaster.Forecast(std::span(threats).first(1), kMoveSeconds, Stance::kStanding);
+    forecaster.Forecast(threats, 2 * kMoveSeconds, Stance::kStanding);
+    return forecaster.Forecast(threats, kMoveSeconds, Stance::kStanding);
+  }
+
+  using Link = std::pair<size_t, size_t>;
+  std::vector<Link> LinksIn(const Scene& scene) const {
+    const ValueTable::LinksLeft left = table.LinksLeftIn(scene);
+    std::vector<Link> links;
+    for (size_t from = 0; from < nodes.size(); ++from) {
+      for (const size_t to : left.contains(from) ? left.at(from) : table.links()[from]) {
+        links.emplace_back(from, to);
+      }
+    }
+    return links;
   }
 
   // As the manual defines it, with a line of sight for each node.
@@ -41,12 +56,8 @@ class TwoRooms : public testing::Test {
     }
     if (moves == 0) return {value.begin(), value.end()};
     const std::vector<float> later = SlowForecast(scene, observers, moves - 1);
-    std::vector<ValueTable::Link> links = table.GatesOpenIn(scene);
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      for (const uint16_t other : table.sure_links()[i]) links.emplace_back(i, other);
-    }
     std::vector<float> best(nodes.size());
-    for (const auto& [from, to] : links) {
+    for (const auto& [from, to] : LinksIn(scene)) {
       best[from] = std::max<float>(best[from], 0.15 * value[from] + 0.85 * cover[from] * later[to]);
     }
     return best;
@@ -78,14 +89,19 @@ TEST_F(TwoRooms, AForecastIsThatOfItsDefinition) {
 }
 
 TEST_F(TwoRooms, OnlyAnOpenDoorLetsAHiderThrough) {
-  const auto crosses = [&](const ValueTable::Link& link) {
-    return Touch({nodes[link.first], nodes[link.second]}, kDoor);
+  const auto crossings = [&](const Scene& scene) {
+    return std::ranges::count_if(LinksIn(scene), [&](const Link& link) {
+      return Touch({nodes[link.first], nodes[link.second]}, kDoor);
+    });
   };
-  EXPECT_GT(std::ranges::count_if(table.GatesOpenIn(open), crosses), 10);
-  EXPECT_EQ(std::ranges::count_if(table.GatesOpenIn(shut), crosses), 0);
-  for (size_t node = 0; node < nodes.size(); ++node) {
-    for (const uint16_t other : table.sure_links()[node]) EXPECT_FALSE(crosses({node, other}));
-  }
+  const auto blocked_by = [&](BarrierKind kind) {
+    const std::array barriers = {TemporaryBarrier::Of({{kDoor.from, kDoor.to}}, kind).value()};
+    return crossings(open.WithTemporary(barriers));
+  };
+  EXPECT_GT(crossings(open), 10);
+  EXPECT_EQ(crossings(shut), 0);
+  EXPECT_EQ(blocked_by(BarrierKind::kWall), 0);
+  EXPECT_EQ(blocked_by(BarrierKind::kSightOnly), crossings(open));
 }
 
 TEST_F(TwoRooms, AShutDoorIsCoverButLessThanAWall) {
