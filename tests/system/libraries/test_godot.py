@@ -56,3 +56,13 @@ def test_godot_takes_a_level_as_text_and_keeps_it_exact(daemon, open_match, tmp_
     assert MessageToDict(match.recording(tmp_path).definition) == level
     refusal = match.ask(open={"address": daemon.url, "definition": text[:-1]})["thrown"]
     assert refusal == "level: the text is not a JSON object"
+
+
+@only("godot")
+def test_freeing_the_node_cancels_its_futures(daemon, open_match):
+    match = open_match(daemon)
+    with daemon.frozen():
+        match.warm({"observers": [{"pace": 2}], "npcs": [{"speed": 4}]})
+        assert match.warmed() is None
+        match.ask(open={"address": daemon.url, "definition": LEVEL})  # It frees the old node.
+        assert match.warmed()["error"]["code"] == "CANCELLED"

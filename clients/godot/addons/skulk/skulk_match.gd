@@ -126,6 +126,16 @@ func close() -> void:
 func _process(_delta: float) -> void:
 	if _stream != null:
 		_stream.poll()
+	_settle_questions()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		close()
+		_settle_questions()
+
+
+func _settle_questions() -> void:
 	# A handler may ask another.
 	for question in _questions.duplicate():
 		if question.outcome == null:
