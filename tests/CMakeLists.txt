@@ -22,8 +22,8 @@ add_executable(core_test
   core/episodes/episodes_test.cc core/match/seekers_test.cc
   core/seeking/belief_test.cc core/seeking/terrain_test.cc
   core/questions/paths_test.cc core/questions/places_test.cc core/questions/runs_test.cc
-  core/sight/glimpses_test.cc core/sight/temporary_test.cc core/sight/timeline_test.cc core/sight/view_test.cc
-  core/match/manners_test.cc core/sight/exposure_test.cc)
+  core/sight/glimpses_test.cc core/sight/temporary_test.cc core/sight/timeline_test.cc
+  core/sight/view_test.cc core/match/manners_test.cc core/sight/exposure_test.cc)
 target_link_libraries(core_test PRIVATE
   skulk_episodes skulk_formats skulk_labelling skulk_questions skulk_reference GTest::gmock_main
   TBB::tbb gmpxx gmp)
@@ -51,6 +51,11 @@ target_link_libraries(json_test PRIVATE
   skulk_json "$<LINK_LIBRARY:WHOLE_ARCHIVE,skulk_api>" nlohmann_json::nlohmann_json
   GTest::gmock_main)
 gtest_discover_tests(json_test DISCOVERY_MODE PRE_TEST)
+
+# Optimising these would take longer than running them.
+foreach(tests core_test cpp_client_driver import_test json_test server_test)
+  target_compile_options(${tests} PRIVATE $<$<CONFIG:Release>:-Og>)
+endforeach()
 
 add_executable(visibility_bench EXCLUDE_FROM_ALL bench/visibility_bench.cc)
 target_link_libraries(visibility_bench PRIVATE skulk_formats skulk_reference)
