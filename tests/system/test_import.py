@@ -11,10 +11,9 @@ from results import analysis_of
 from skulk.v1 import import_pb2 as api
 from skulk.v1.import_pb2_grpc import ImportServiceStub
 
+NOT_LEVELS = ("examples", "match_token", "message_json", "onnx", "route", "tokens_file")
 SEEDS = sorted(
-    path
-    for path in (ROOT / "tests/fuzz/seeds").glob("*/*")
-    if path.parent.name not in ("route", "examples", "message_json")
+    path for path in (ROOT / "tests/fuzz/seeds").glob("*/*") if path.parent.name not in NOT_LEVELS
 )
 TILESET = """<tileset name="rocks" tilewidth="10" tileheight="10" tilecount="1" columns="1">
  <tile id="0"><objectgroup><object x="0" y="0" width="5" height="10"/></objectgroup></tile>

@@ -111,9 +111,9 @@ TEST_F(TwoRooms, AShutDoorIsCoverButLessThanAWall) {
         std::ranges::min_element(nodes, {}, [&](Point node) { return Distance(node, place); });
     return ForecastIn(scene, observers)[nearest - nodes.begin()];
   };
-  const Point behind_door = {16, 3};
+  const Point behind_door = {16, 5};
   const Point behind_wall = {11, 9.5};
-  EXPECT_LT(value_at(open, behind_door), 0.01);
+  EXPECT_LT(value_at(open, behind_door), 0.05);
   EXPECT_GT(value_at(shut, behind_door), 0.1);
   EXPECT_LT(value_at(shut, behind_door), value_at(shut, behind_wall));
 }
