@@ -279,8 +279,11 @@ def test_an_analysis_gives_its_map_and_its_report(visit, daemon, downloads):
     at = page.locator()
     wait_for(lambda: page.reading(at(15, 5))[0] == "Never seen")
     assert page.reading(at(5, 9))[0] == ""
-    page.push("Stand still")
     page.click_at(at(15, 5))
+    wait_for(lambda: any(url.endswith("/ReadPath") for url in page.requests()))
+    # Another strategy's map keeps the start, and shows that strategy's path from it.
+    page.push("Stand still")
+    wait_for(lambda: any(url.endswith("/ReadPath") for url in page.requests()))
     wait_for(lambda: page.picture().getpixel(at(15, 5)) == page.colour("hider"))
 
     page.push("Open the report")

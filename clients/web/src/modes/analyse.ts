@@ -29,6 +29,7 @@ export class AnalyseMode implements Mode {
   #result?: AnalysisResult;
   #routes?: Point[][];
   #map?: SurvivalMap;
+  #start?: Point;
   #path: Point[] = [];
 
   constructor(bench: Workbench) {
@@ -46,7 +47,7 @@ export class AnalyseMode implements Mode {
   }
 
   async advance(): Promise<void> {
-    const { gateway, level, stage, analyses } = this.#bench;
+    const { gateway, level, analyses } = this.#bench;
     const id = this.#id;
     if (!id) return;
     try {
@@ -58,29 +59,12 @@ export class AnalyseMode implements Mode {
       analyses.delete(level);
       this.#showEnd("That analysis has been deleted.");
     }
-    this.#path = [];
-    stage.repaint();
+    this.#showPath();
   }
 
   tap(start: Point): void {
-    const { gateway, toasts, stage } = this.#bench;
-    const [id, map] = [this.#id, this.#map];
-    const path: Point[] = [];
-    this.#path = path;
-    stage.repaint();
-    if (!id || !map?.stepsFrom(start)) return;
-    path.push(start);
-    toasts.attempt(
-      "Cannot find that hider's path.",
-      async () => {
-        const request = { id, strategy: map.strategy, start };
-        for await (const { waypoints } of gateway.stream("AnalysisService/ReadPath", request)) {
-          for (const { position } of waypoints) path.push(position);
-        }
-        stage.repaint();
-      },
-      "Finding the path…",
-    );
+    this.#start = start;
+    this.#showPath();
   }
 
   cursorAt(place: Point): string | undefined {
@@ -144,6 +128,27 @@ export class AnalyseMode implements Mode {
     if (!latest || !hasEnded(latest)) throw unreachable();
     if (latest.summary) this.#showResult(id, latest.summary);
     else this.#showEnd(latest.failure?.message ?? "The analysis was cancelled.");
+  }
+
+  #showPath(): void {
+    const { gateway, toasts, stage } = this.#bench;
+    const [id, map, start] = [this.#id, this.#map, this.#start];
+    const path: Point[] = [];
+    this.#path = path;
+    stage.repaint();
+    if (!id || !start || !map?.stepsFrom(start)) return;
+    path.push(start);
+    toasts.attempt(
+      "Cannot find that hider's path.",
+      async () => {
+        const request = { id, strategy: map.strategy, start };
+        for await (const { waypoints } of gateway.stream("AnalysisService/ReadPath", request)) {
+          for (const { position } of waypoints) path.push(position);
+        }
+        stage.repaint();
+      },
+      "Finding the path…",
+    );
   }
 
   #showEnd(message: string): void {
