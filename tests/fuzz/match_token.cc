@@ -85,8 +85,9 @@ void Follow(const TickResult& result, const Hall& hall, Tick& tick) {
   for (const SeekerOrder& order : result.hunt.orders) {
     Require(order.fault.ok(), "every seeker is answered", MessageOf(order.fault));
     TickObserver& observer = tick.observers[order.observer];
+    const double speed = observer.seeker ? observer.seeker->speed : 0;
     hall.CheckStep(order.nudged_to.value_or(observer.pose.position), order.move.way[0],
-                   observer.seeker->speed * tick.step_seconds);
+                   speed * tick.step_seconds);
     observer.pose = {order.move.way[0], order.move.heading};
   }
   tick.time += tick.step_seconds;
