@@ -22,6 +22,8 @@ from skulk.v1.visibility_pb2 import StreamViewsRequest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("SKULK_PROGRAMS", ROOT / "build" / "bin"))
+# AddressSanitizer holds on to freed memory, so a server's size then says nothing.
+IS_SANITIZED = "ASAN_OPTIONS" in os.environ
 EXAMPLES = ROOT / "examples"
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(("SKULK_", "SKULKD_"))}
 
@@ -243,7 +245,8 @@ class Daemon:
 class Stream:
     def __init__(self, daemon):
         self.requests = queue.SimpleQueue()
-        self.replies = daemon.matches.StreamTicks(iter(self.requests.get, None), timeout=60)
+        # A first tick may wait for a table, which takes minutes under a sanitizer.
+        self.replies = daemon.matches.StreamTicks(iter(self.requests.get, None), timeout=300)
 
     def ask(self, request):
         self.requests.put(request)

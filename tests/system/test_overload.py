@@ -7,7 +7,7 @@ import statistics
 import time
 
 from games import Game
-from harness import ENDLESS, Stream, refused, wait_for
+from harness import ENDLESS, IS_SANITIZED, Stream, refused, wait_for
 from skulk.v1 import level_pb2 as level
 from skulk.v1 import match_pb2 as match
 from skulk.v1.match_pb2_grpc import MatchServiceStub
@@ -67,7 +67,7 @@ def test_a_flood_of_new_matches_is_refused_quickly_and_a_running_one_goes_on(sta
     codes = [call.code().name for call in calls]
     assert set(codes) == {"OK", "RESOURCE_EXHAUSTED"}
     assert codes.count("RESOURCE_EXHAUSTED") > len(codes) / 2
-    assert peak - before < 60e6 + len(calls) * len(request) / 4
+    assert peak - before < 60e6 + len(calls) * len(request) / 4 or IS_SANITIZED
     assert statistics.median(waits) < 2
     stream.close()
     tick(request)
@@ -108,7 +108,7 @@ def test_a_client_that_stops_reading_is_cut_off_and_shuts_out_nobody(start_daemo
         assert not daemon.submit().created
         wait_for(lambda: daemon.metrics()['skulk_calls_in_flight{lane="calls"}'] == 0, 120)
         assert daemon.metrics()['skulk_refusals_total{reason="stalled"}'] == 3
-        assert daemon.metrics()[MEMORY] - before < 200e6
+        assert daemon.metrics()[MEMORY] - before < 200e6 or IS_SANITIZED
         for call in unread:
             with refused("RESOURCE_EXHAUSTED", ""):
                 list(call)
