@@ -121,13 +121,13 @@ CASES: dict[str, tuple[w.Workload, w.Size, str]] = {
     ),
     "training": (w.training, replace(PLAY, steps=5), "items steps units"),
     "scoring": (w.scoring, PLAY, "items"),
-    "evaluation": (w.evaluation, PLAY, "items"),
+    "evaluation": (w.evaluation, replace(PLAY, items=100), "items"),
     "list_levels": (w.listing("Levels"), LISTS, "items"),
     "filter_levels": (w.listing("Levels", **NOTHING), LISTS, "items"),
     "list_jobs": (w.listing("Analyses"), LISTS, "items"),
 }
 # A second go at these would find the work done.
-UNREPEATABLE = {"submit", "warming", "terrain", "lookahead", "known_patrol"}
+UNREPEATABLE = {"submit", "warming", "terrain", "lookahead", "known_patrol", "replay"}
 
 
 @dataclass
