@@ -74,6 +74,8 @@ class Server:
         return self.prepare(name, **fields)()
 
     def cpu_seconds(self) -> float:
+        # The clock leaves out a running thread's latest slice, so let the server come to rest.
+        time.sleep(0.002)
         return time.clock_gettime(self.clock.value)
 
     def forget_peak(self) -> None:

@@ -121,7 +121,7 @@ CASES: dict[str, tuple[w.Workload, w.Size, str]] = {
     ),
     "training": (w.training, replace(PLAY, steps=5), "items steps units"),
     "scoring": (w.scoring, PLAY, "items"),
-    "evaluation": (w.evaluation, replace(PLAY, items=100), "items"),
+    "evaluation": (w.evaluation, PLAY, "items"),
     "list_levels": (w.listing("Levels"), LISTS, "items"),
     "filter_levels": (w.listing("Levels", **NOTHING), LISTS, "items"),
     "list_jobs": (w.listing("Analyses"), LISTS, "items"),
