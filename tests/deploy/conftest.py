@@ -15,7 +15,7 @@ def pytest_configure():
     if os.geteuid() != 0:
         raise pytest.UsageError("these tests need root, for chroot; run ./dev deploy")
     sys.path.append(str(SYSTEM))
-    runpy.run_path(str(SYSTEM / "conftest.py"))["pytest_configure"]()
+    runpy.run_path(str(SYSTEM / "conftest.py"))  # Puts the Python client together.
     pytest.register_assert_rewrite("containers", "deployment", "servers")
 
 
