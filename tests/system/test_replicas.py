@@ -187,7 +187,13 @@ def test_a_frozen_workers_late_write_is_refused(cluster):
     assert (ended.state, ended.attempts) == (analysis.JOB_STATE_SUCCEEDED, 2)
     assert wait_for(lambda: frozen.events("lease_lost"))[0]["job_id"] == job.id
     assert not frozen.events("job_ended")
-    assert frozen.get(job) == ended
+
+    # If it was frozen while connecting, it takes the store for silent until it has asked again.
+    def read_again():
+        with contextlib.suppress(grpc.RpcError):
+            return frozen.get(job)
+
+    assert wait_for(read_again) == ended
     assert frozen.metrics()["skulk_leases_lost_total"] == 1
     assert other.metrics()["skulk_jobs_recovered_total"] == 1
 
