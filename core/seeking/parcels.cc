@@ -6,7 +6,13 @@
 namespace skulk {
 
 absl::StatusOr<Grid> Parcels::GridOver(const Level& level, double cell_size) {
+  // In a much larger cell, the whole floor would be taken for a sliver.
+  constexpr double kMostDiagonals = 100;
   const Box& bounds = level.bounds();
+  if (cell_size > kMostDiagonals * bounds.Diagonal()) {
+    return InvalidArgument("cell_size: {} is over {} times the level's diagonal", cell_size,
+                           kMostDiagonals);
+  }
   const Point low = {std::floor(bounds.min.x / cell_size), std::floor(bounds.min.y / cell_size)};
   const Point high = {std::ceil(bounds.max.x / cell_size), std::ceil(bounds.max.y / cell_size)};
   const Point extent = {std::max(high.x - low.x, 1.0), std::max(high.y - low.y, 1.0)};
