@@ -28,9 +28,12 @@ absl::Status KeepEvidence(const v1::TickRequest& older, v1::TickRequest& request
 bool TickQueue::Add(v1::TickRequest request) {
   const std::scoped_lock lock(mutex_);
   if (reason_) return false;
-  if (const absl::Status status = Supersede(request); status.ok()) {
-    const uint32_t skipped = waiting_ ? waiting_->skipped + 1 : 0;
-    waiting_ = {std::move(request), Match::Clock::now(), skipped};
+  if (!level_and_match_) {
+    level_and_match_ = {request.level_id(), request.match_id()};
+    first_ = {std::move(request), Match::Clock::now()};
+  } else if (const absl::Status status = Supersede(request); status.ok()) {
+    const uint32_t skipped = newest_ ? newest_->skipped + 1 : 0;
+    newest_ = {std::move(request), Match::Clock::now(), skipped};
   } else {
     reason_ = status;
   }
@@ -40,15 +43,14 @@ bool TickQueue::Add(v1::TickRequest request) {
 
 absl::Status TickQueue::Supersede(v1::TickRequest& request) {
   // After the first, the stream's own memory is newer than any token.
-  if (level_and_match_) request.clear_token();
-  if (!level_and_match_) level_and_match_ = {request.level_id(), request.match_id()};
+  request.clear_token();
   const auto& [level_id, match_id] = *level_and_match_;
   if (request.level_id() != level_id || request.match_id() != match_id) {
     return InvalidArgument("{}: it differs from the first tick's; open a stream for each match",
                            request.level_id() != level_id ? "level_id" : "match_id");
   }
-  if (!waiting_) return absl::OkStatus();
-  v1::TickRequest& older = waiting_->request;
+  if (!newest_) return absl::OkStatus();
+  v1::TickRequest& older = newest_->request;
   if (older.with_token()) request.set_with_token(true);
   if (older.events_size() + request.events_size() > kMaxSwitchEvents ||
       (!request.events().empty() && std::cmp_greater(older.ByteSizeLong(), kMaxRequestBytes))) {
@@ -56,7 +58,6 @@ absl::Status TickQueue::Supersede(v1::TickRequest& request) {
   }
   if (older.search().with_maps()) request.mutable_search()->set_with_maps(true);
   SKULK_RETURN_IF_ERROR(KeepEvidence(older, request));
-  request.set_token(std::move(*older.mutable_token()));
   older.mutable_events()->MergeFrom(request.events());
   request.mutable_events()->Swap(older.mutable_events());
   return absl::OkStatus();
@@ -64,20 +65,21 @@ absl::Status TickQueue::Supersede(v1::TickRequest& request) {
 
 void TickQueue::Close(absl::Status reason) {
   const std::scoped_lock lock(mutex_);
-  if (!reason.ok()) waiting_.reset();
+  if (!reason.ok()) first_ = newest_ = std::nullopt;
   if (!reason_ || (reason_->ok() && !reason.ok())) reason_ = std::move(reason);
   changed_.notify_one();
 }
 
 std::optional<TickQueue::Waiting> TickQueue::Take(Match::Clock::time_point deadline) {
   std::unique_lock lock(mutex_);
+  const auto has_news = [&] { return first_ || newest_ || reason_; };
   if (deadline == Match::Clock::time_point::max()) {
-    changed_.wait(lock, [&] { return waiting_ || reason_; });
+    changed_.wait(lock, has_news);
   } else {
-    changed_.wait_until(lock, deadline, [&] { return waiting_ || reason_; });
+    changed_.wait_until(lock, deadline, has_news);
     if (!reason_ && Match::Clock::now() >= deadline) return std::nullopt;
   }
-  return std::exchange(waiting_, std::nullopt);
+  return std::exchange(first_ ? first_ : newest_, std::nullopt);
 }
 
 bool TickQueue::IsClosed() const {

@@ -10,8 +10,9 @@
 
 namespace skulk {
 
-// The ticks of one stream that wait for an answer. Only the newest does; it takes over what must
-// not be lost from those that it supersedes. Any thread may call it.
+// The ticks of one stream that wait for an answer: the first, for it starts the match's clock, and
+// the newest, which takes over what must not be lost from those that it supersedes. Any thread may
+// call it.
 class TickQueue {
  public:
   struct Waiting {
@@ -22,7 +23,7 @@ class TickQueue {
 
   // False if that has closed the queue, or it was closed already.
   bool Add(v1::TickRequest request);
-  // The first error stands, and drops the tick that waits. With none, that is still answered.
+  // The first error stands, and drops the ticks that wait. With none, they are still answered.
   void Close(absl::Status reason);
 
   // Waits. Nothing once the queue is closed and empty, or from the deadline on.
@@ -37,7 +38,8 @@ class TickQueue {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<std::pair<std::string, std::string>> level_and_match_;
-  std::optional<Waiting> waiting_;
+  std::optional<Waiting> first_;
+  std::optional<Waiting> newest_;
   std::optional<absl::Status> reason_;
 };
 
