@@ -49,8 +49,10 @@ void WorkerPool::Notify() {
 
 void WorkerPool::Interrupt(const std::string& job_id) {
   const std::scoped_lock lock(mutex_);
-  for (const Task& task : tasks_) {
-    if (task.attempt && task.attempt->job.id == job_id) task.attempt->interrupted = true;
+  for (Task& task : tasks_) {
+    if (task.job_id != job_id) continue;
+    task.is_interrupted = true;
+    if (task.attempt) task.attempt->interrupted = true;
   }
   Announce();
 }
@@ -127,7 +129,7 @@ std::optional<WorkerPool::Tasks::iterator> WorkerPool::Claim() {
   const auto reserve = [&](const JobRecord& job) {
     const std::scoped_lock lock(mutex_);
     if (stopping_ || !HasRoomForJob(job.memory_bytes, job.crashes > 0)) return false;
-    task = tasks_.insert(tasks_.end(), {job.memory_bytes, job.crashes > 0});
+    task = tasks_.insert(tasks_.end(), {job.memory_bytes, job.crashes > 0, job.id});
     return true;
   };
   const absl::StatusOr<std::optional<JobRecord>> claimed =
@@ -142,7 +144,7 @@ std::optional<WorkerPool::Tasks::iterator> WorkerPool::Claim() {
     tasks_.erase(*task);
     return std::nullopt;
   }
-  (*task)->attempt = std::make_shared<Attempt>(*job);
+  (*task)->attempt = std::make_shared<Attempt>(*job, (*task)->is_interrupted);
   leases_.Keep((*task)->attempt);
   Announce();
   return task;

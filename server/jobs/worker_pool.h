@@ -62,6 +62,9 @@ class WorkerPool {
   struct Task {
     int64_t memory_bytes = 0;
     bool runs_alone = false;
+    // The store shows a job as running, so that it may be cancelled, before it has an attempt here.
+    std::string job_id;
+    bool is_interrupted = false;
     std::shared_ptr<Attempt> attempt;  // Null for RunNow.
   };
   using Tasks = std::list<Task>;

@@ -3,8 +3,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <future>
 #include <set>
 
+#include "server/store/schema.h"
 #include "server/store/sqlite.h"
 #include "tests/support.h"
 
@@ -12,6 +14,56 @@ namespace skulk {
 namespace {
 
 using namespace std::chrono_literals;
+
+// SQLite, with a way to act as soon as a transaction has committed.
+class WatchedDatabase final : public sql::Database {
+ public:
+  WatchedDatabase() { EXPECT_TRUE(Migrate(*sqlite_, Migrations()).ok()); }
+
+  absl::Status Transact(absl::FunctionRef<absl::Status()> work) override {
+    absl::Status status = sqlite_->Transact(work);
+    if (after_commit) after_commit();
+    return status;
+  }
+
+  bool IsShared() const override { return false; }
+  absl::StatusOr<int64_t> Run(const std::string& sql, const sql::Values& values,
+                              sql::RowVisitor visit) override {
+    return sqlite_->Run(sql, values, visit);
+  }
+  absl::Status RunScript(const std::string& sql) override { return sqlite_->RunScript(sql); }
+  absl::Status Lock(const std::string& name) override { return sqlite_->Lock(name); }
+  absl::StatusOr<int64_t> ReadVersion() override { return sqlite_->ReadVersion(); }
+  absl::Status WriteVersion(int64_t version) override { return sqlite_->WriteVersion(version); }
+  void Listen(std::function<void()> /*on_change*/) override {}
+
+  std::function<void()> after_commit;
+
+ private:
+  std::unique_ptr<sql::Database> sqlite_ = OpenSqlite(kInMemoryStore).value();
+};
+
+TEST(WorkerPool, HearsOfACancellationThatComesAsItClaimsTheJob) {
+  auto owned = std::make_unique<WatchedDatabase>();
+  WatchedDatabase& database = *owned;
+  Store store(std::move(owned));
+  ASSERT_TRUE(store.AddLevel({"level"}, "", "").ok());
+  ASSERT_TRUE(store.AddJob({"a", "level", "test"}, "").ok());
+  Metrics metrics(store);
+  std::promise<bool> was_cancelled;
+  WorkerPool pool(store, metrics, {1, 100, {"test"}}, [&](const JobRecord&, const Context& run) {
+    was_cancelled.set_value(run.is_cancelled());
+    return absl::CancelledError();
+  });
+  database.after_commit = [&] {
+    if (store.GetJob("a")->state != JobState::kRunning) return;
+    EXPECT_TRUE(store.CancelJob("a").value());
+    pool.Interrupt("a");
+  };
+  std::future<bool> answer = was_cancelled.get_future();
+  ASSERT_TRUE(pool.Start().ok());
+  EXPECT_TRUE(answer.get());
+}
 
 // Each job runs until the test lets it finish, or the pool interrupts it.
 class WorkerPoolTest : public testing::Test {

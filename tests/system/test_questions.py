@@ -119,8 +119,7 @@ def test_a_question_can_be_cancelled(start_daemon, questions):
     job = daemon.create(ENDLESS | {"questions": questions})
     daemon.await_running(job)
     daemon.analyses.CancelAnalysis(analysis.CancelAnalysisRequest(id=job.id))
-    # A job gets only idle time, of which the other tests may leave little.
-    wait_for(lambda: daemon.metrics()["skulk_workers_busy"] == 0, 180)
+    wait_for(lambda: daemon.metrics()["skulk_workers_busy"] == 0)
 
 
 def test_compared_cases_equal_separate_commands():
