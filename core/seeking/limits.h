@@ -11,6 +11,8 @@ inline constexpr int64_t kMaxClues = 256;
 inline constexpr int64_t kMaxSeekerRadii = 8;       // In a tick, for each takes a terrain.
 inline constexpr int64_t kMaxSearchCells = 65'536;  // Over the floor's bounding box.
 inline constexpr int64_t kMaxHopsInTick = 512;      // Cells by which a belief spreads.
+// Of the level's. In a much larger cell, the whole floor would be taken for a sliver.
+inline constexpr double kMaxDiagonalsInSearchCell = 100;
 inline constexpr int64_t kMaxEpisodes = 100'000;
 inline constexpr int64_t kMaxEpisodeSteps = 10'000;
 

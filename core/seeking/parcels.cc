@@ -6,12 +6,10 @@
 namespace skulk {
 
 absl::StatusOr<Grid> Parcels::GridOver(const Level& level, double cell_size) {
-  // In a much larger cell, the whole floor would be taken for a sliver.
-  constexpr double kMostDiagonals = 100;
   const Box& bounds = level.bounds();
-  if (cell_size > kMostDiagonals * bounds.Diagonal()) {
+  if (cell_size > kMaxDiagonalsInSearchCell * bounds.Diagonal()) {
     return InvalidArgument("cell_size: {} is over {} times the level's diagonal", cell_size,
-                           kMostDiagonals);
+                           kMaxDiagonalsInSearchCell);
   }
   const Point low = {std::floor(bounds.min.x / cell_size), std::floor(bounds.min.y / cell_size)};
   const Point high = {std::ceil(bounds.max.x / cell_size), std::ceil(bounds.max.y / cell_size)};

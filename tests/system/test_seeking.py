@@ -176,6 +176,8 @@ def test_bad_seekers_and_evidence_are_named(shared_daemon):
     ]:
         with refused("INVALID_ARGUMENT", text):
             shared_daemon.matches.Tick(hunt.request(search={"evidence": [evidence]}))
+    with refused("INVALID_ARGUMENT", "search.cell_size: 1500 is over 100 times"):
+        shared_daemon.matches.Tick(hunt.request(search={"cell_size": 1500}))
 
 
 def test_a_warmed_level_builds_nothing_for_its_seekers(daemon):
