@@ -22,8 +22,8 @@ from skulk.v1.visibility_pb2 import StreamViewsRequest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("SKULK_PROGRAMS", ROOT / "build" / "bin"))
-# AddressSanitizer holds on to freed memory, so a server's size then says nothing.
-IS_SANITIZED = "ASAN_OPTIONS" in os.environ
+# Such a server is slow, and holds on to freed memory, so that its size says nothing.
+IS_SANITIZED = PROGRAMS.parent.name == "build-sanitize"
 EXAMPLES = ROOT / "examples"
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith(("SKULK_", "SKULKD_"))}
 
@@ -245,8 +245,8 @@ class Daemon:
 class Stream:
     def __init__(self, daemon):
         self.requests = queue.SimpleQueue()
-        # A first tick may wait for a table, which takes minutes under a sanitizer.
-        self.replies = daemon.matches.StreamTicks(iter(self.requests.get, None), timeout=300)
+        seconds = 300 if IS_SANITIZED else 60
+        self.replies = daemon.matches.StreamTicks(iter(self.requests.get, None), timeout=seconds)
 
     def ask(self, request):
         self.requests.put(request)

@@ -228,3 +228,8 @@ def test_a_mistyped_store_is_not_made_for_reading(command, tmp_path):
     done = skulk(*command.split(), "--store", "skluk.db", cwd=tmp_path, status=2)
     assert "skluk.db: there is no such store" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_the_help_shows_the_flags_that_every_command_takes():
+    options = skulk("--help").stdout.split("Subcommands:")[0]
+    assert all(f"  {flag} " in options for flag in ("--server", "--store", "--json"))

@@ -463,11 +463,6 @@ def test_a_star_stands_for_every_switch_that_is_not_named(project):
     assert "walled off" in project.budgets(FAIL)[0]["reason"]
 
 
-def test_the_help_shows_the_flags_that_every_command_takes():
-    options = skulk("--help").stdout.split("Subcommands:")[0]
-    assert all(f"  {flag} " in options for flag in ("--server", "--store", "--json"))
-
-
 @pytest.mark.parametrize(
     ("budget", "changes", "text"),
     [

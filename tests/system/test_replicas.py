@@ -34,6 +34,20 @@ SLOW = spec(cell=0.02, speed=0.01)
 TABLES_BUILT = 'skulk_job_run_seconds_count{kind="table"}'
 
 
+def once_available(call):
+    def attempt():
+        try:
+            return call()
+        except OSError:
+            return None
+        except grpc.RpcError as error:
+            if error.code() != grpc.StatusCode.UNAVAILABLE:
+                raise
+            return None
+
+    return wait_for(attempt)
+
+
 def test_replicas_that_start_together_all_serve_and_log_no_password(cluster, postgres):
     with ThreadPoolExecutor() as threads:
         replicas = list(threads.map(lambda _: cluster.add(), range(4)))
@@ -101,10 +115,6 @@ def test_a_pinned_level_is_warm_before_a_replica_listens(cluster):
 
 
 def test_a_replica_has_metrics_while_it_warms_its_pins(cluster):
-    def figures():
-        with contextlib.suppress(OSError):
-            return scrape(port)
-
     cluster.add().stop()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -115,7 +125,7 @@ def test_a_replica_has_metrics_while_it_warms_its_pins(cluster):
         print("BEGIN; LOCK TABLE pins; SELECT 'locked';", file=psql.stdin, flush=True)
         assert psql.stdout.readline() == "locked\n"
         starting = threads.submit(cluster.add, "--metrics", f"127.0.0.1:{port}")
-        wait_for(lambda: (figures() or {}).get("skulk_store_up"))
+        once_available(lambda: scrape(port).get("skulk_store_up"))
         assert not starting.done()
     assert starting.result().metrics_port == port
 
@@ -187,13 +197,8 @@ def test_a_frozen_workers_late_write_is_refused(cluster):
     assert (ended.state, ended.attempts) == (analysis.JOB_STATE_SUCCEEDED, 2)
     assert wait_for(lambda: frozen.events("lease_lost"))[0]["job_id"] == job.id
     assert not frozen.events("job_ended")
-
     # If it was frozen while connecting, it takes the store for silent until it has asked again.
-    def read_again():
-        with contextlib.suppress(grpc.RpcError):
-            return frozen.get(job)
-
-    assert wait_for(read_again) == ended
+    assert once_available(lambda: frozen.get(job)) == ended
     assert frozen.metrics()["skulk_leases_lost_total"] == 1
     assert other.metrics()["skulk_jobs_recovered_total"] == 1
 
@@ -263,12 +268,7 @@ def test_writes_that_the_store_refuses_are_counted_and_work_again(cluster, postg
         replica.submit()
     assert replica.metrics()["skulk_store_errors_total"] == 1
     postgres.sql(postgres.url(), f"{setting} = off")
-
-    def takes_writes():
-        with contextlib.suppress(grpc.RpcError):
-            return replica.submit().created
-
-    wait_for(takes_writes)
+    assert once_available(replica.submit).created
 
 
 def test_a_job_that_has_crashed_holds_up_no_work_on_request(start_daemon):
