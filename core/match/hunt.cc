@@ -10,10 +10,10 @@
 namespace skulk {
 namespace {
 
-absl::Status Validate(const Clue& clue) {
-  SKULK_RETURN_IF_ERROR(CheckPoint("position", clue.place.centre));
-  SKULK_RETURN_IF_ERROR(CheckNotNegative("radius", clue.place.radius));
-  return CheckShare("confidence", clue.confidence);
+absl::Status Validate(const Evidence& evidence) {
+  SKULK_RETURN_IF_ERROR(CheckPoint("position", evidence.place.centre));
+  SKULK_RETURN_IF_ERROR(CheckNotNegative("radius", evidence.place.radius));
+  return CheckShare("confidence", evidence.confidence);
 }
 
 absl::Status CheckSearch(const Tick& tick) {
@@ -22,25 +22,25 @@ absl::Status CheckSearch(const Tick& tick) {
     return TooLarge("observers: {} are seekers; the limit is {}", seekers, kMaxSeekers);
   }
   SKULK_RETURN_IF_ERROR(CheckPositive("search.cell_size", tick.search.cell_size.value_or(1)));
-  for (size_t i = 0; i < tick.search.clues.size(); ++i) {
-    if (const absl::Status status = Validate(tick.search.clues[i]); !status.ok()) {
+  for (size_t i = 0; i < tick.search.evidence.size(); ++i) {
+    if (const absl::Status status = Validate(tick.search.evidence[i]); !status.ok()) {
       return Within(fmt::format("search.evidence[{}].", i), status);
     }
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Searcher> SearcherOf(uint32_t index, const Seeker& seeker, const Tick& tick,
-                                    const Situation& situation, Walker& walker) {
-  SKULK_RETURN_IF_ERROR(Within("seeker.", Validate(seeker)));
+absl::StatusOr<BriefedSeeker> BriefingOf(uint32_t index, const Seeker& traits, const Tick& tick,
+                                         const Situation& situation, Walker& walker) {
+  SKULK_RETURN_IF_ERROR(Within("seeker.", Validate(traits)));
   const TickObserver& observer = tick.observers[index];
   const Observer& eye = situation.observers[index];
   SKULK_ASSIGN_OR_RETURN(const Point footing,
-                         Placed(eye.position, seeker.radius, situation, walker));
-  Searcher searcher = {
-      .key = observer.KeyAt(index), .seeker = &seeker, .eye = eye, .footing = footing};
-  if (!observer.team.empty()) searcher.team = Fingerprint(observer.team);
-  return searcher;
+                         Placed(eye.position, traits.radius, situation, walker));
+  BriefedSeeker seeker = {
+      .key = observer.KeyAt(index), .traits = &traits, .eye = eye, .footing = footing};
+  if (!observer.team.empty()) seeker.team = Fingerprint(observer.team);
+  return seeker;
 }
 
 Waypoints WaypointsOf(const Polyline& way, Point from, double speed, const Tick& tick) {
@@ -52,13 +52,13 @@ Waypoints WaypointsOf(const Polyline& way, Point from, double speed, const Tick&
   return waypoints;
 }
 
-void Foretell(const SeekerMove& move, const Searcher& searcher, const TickObserver& given,
+void Foretell(const SeekerMove& move, const BriefedSeeker& seeker, const TickObserver& given,
               double seconds, Observer& next) {
-  next.pace = given.pace.value_or(searcher.seeker->speed);
+  next.pace = given.pace.value_or(seeker.traits->speed);
   if (given.next) return;
   next.position = move.way[0];
   next.heading = move.heading;
-  next.velocity = (next.position - searcher.footing) / seconds;
+  next.velocity = (next.position - seeker.footing) / seconds;
   next.turn_rate = 0;
 }
 
@@ -86,25 +86,25 @@ absl::StatusOr<Hunt> MoveSeekers(const SightMap& map, const Tick& tick,
       .bytes_of_memory =
           SpareTokenBytes(std::ssize(tick.npcs), std::ssize(tick.observers), std::ssize(notices))};
   Hunt hunt;
-  std::vector<size_t> orders;  // Of each searcher.
+  std::vector<size_t> orders;  // Of each seeker.
   for (uint32_t i = 0; i < tick.observers.size(); ++i) {
-    const std::optional<Seeker>& seeker = tick.observers[i].seeker;
-    if (!seeker) continue;
-    absl::StatusOr<Searcher> searcher = SearcherOf(i, *seeker, tick, situation, walker);
-    hunt.orders.push_back({.observer = i, .fault = searcher.status()});
-    if (!searcher.ok()) continue;
+    const std::optional<Seeker>& traits = tick.observers[i].seeker;
+    if (!traits) continue;
+    absl::StatusOr<BriefedSeeker> seeker = BriefingOf(i, *traits, tick, situation, walker);
+    hunt.orders.push_back({.observer = i, .fault = seeker.status()});
+    if (!seeker.ok()) continue;
     for (const Notice& notice : notices) {
       if (notice.pair.observer != i) continue;
-      searcher->sightings.push_back({notice.pair.target, notice.given_visibility.value_or(1),
-                                     notice.is_rising, notice.awareness});
+      seeker->sightings.push_back({notice.pair.target, notice.given_visibility.value_or(1),
+                                   notice.is_rising, notice.awareness});
     }
     orders.push_back(hunt.orders.size() - 1);
-    briefing.searchers.push_back(*std::move(searcher));
+    briefing.seekers.push_back(*std::move(seeker));
   }
   if (orders.empty()) return hunt;
 
   for (const Target& target : tick.targets) {
-    briefing.quarries.push_back(
+    briefing.targets.push_back(
         {Fingerprint(target.id), target.position, target.radius, target.stance, target.speed});
   }
   SKULK_ASSIGN_OR_RETURN(const Lighting lighting, Lighting::Of(map.level(), tick));
@@ -113,15 +113,15 @@ absl::StatusOr<Hunt> MoveSeekers(const SightMap& map, const Tick& tick,
   situation.memory.search = std::move(result.memory);
   hunt.maps = std::move(result.maps);
   for (SearchMap& each : hunt.maps) {
-    for (uint32_t& searcher : each.searchers) searcher = hunt.orders[orders[searcher]].observer;
+    for (uint32_t& seeker : each.seekers) seeker = hunt.orders[orders[seeker]].observer;
   }
   for (size_t i = 0; i < orders.size(); ++i) {
-    const Searcher& searcher = briefing.searchers[i];
+    const BriefedSeeker& seeker = briefing.seekers[i];
     SeekerOrder& order = hunt.orders[orders[i]];
     order.move = std::move(result.moves[i]);
-    order.waypoints = WaypointsOf(order.move.way, searcher.footing, searcher.seeker->speed, tick);
-    if (searcher.footing != searcher.eye.position) order.nudged_to = searcher.footing;
-    Foretell(order.move, searcher, tick.observers[order.observer], tick.step_seconds,
+    order.waypoints = WaypointsOf(order.move.way, seeker.footing, seeker.traits->speed, tick);
+    if (seeker.footing != seeker.eye.position) order.nudged_to = seeker.footing;
+    Foretell(order.move, seeker, tick.observers[order.observer], tick.step_seconds,
              situation.next_observers[order.observer]);
   }
   return hunt;

@@ -9,7 +9,7 @@ namespace skulk {
 
 struct SeekerOrder {
   uint32_t observer = 0;
-  SeekerMove move;  // Its quarry is an index among the tick's targets.
+  SeekerMove move;  // Its target is an index among the tick's targets.
   Waypoints waypoints;
   std::optional<Point> nudged_to;
   absl::Status fault;
@@ -17,7 +17,7 @@ struct SeekerOrder {
 
 struct Hunt {
   std::vector<SeekerOrder> orders;  // One for each seeker.
-  std::vector<SearchMap> maps;      // On request. Their searchers are the tick's observers.
+  std::vector<SearchMap> maps;      // On request. Their seekers are the tick's observers.
 };
 
 // Adds what must be remembered to the situation's memory, and puts each seeker's move among its

@@ -10,7 +10,7 @@
 
 namespace skulk {
 
-struct Quarry {
+struct BriefedTarget {
   uint64_t key = 0;
   Point position;
   double radius = 0;
@@ -18,23 +18,23 @@ struct Quarry {
   std::optional<double> speed;
 };
 
-// What one seeker makes of a quarry that it looks for.
+// What one seeker makes of a target that it looks for.
 struct Sighting {
-  uint32_t quarry = 0;
+  uint32_t target = 0;
   double visibility = 1;   // The game's word, or 1.
   bool is_sensed = false;  // Its awareness is not falling.
   double awareness = 0;
 };
 
-struct Searcher {
-  const Sighting* SightingOf(uint32_t quarry) const {
-    const auto found = std::ranges::find(sightings, quarry, &Sighting::quarry);
+struct BriefedSeeker {
+  const Sighting* SightingOf(uint32_t target) const {
+    const auto found = std::ranges::find(sightings, target, &Sighting::target);
     return found == sightings.end() ? nullptr : &*found;
   }
 
   uint64_t key = 0;
   std::optional<uint64_t> team;
-  const Seeker* seeker = nullptr;
+  const Seeker* traits = nullptr;
   Observer eye;
   Point footing;  // Where its body fits: at the eye, or near it.
   std::vector<Sighting> sightings;
@@ -47,8 +47,8 @@ struct Briefing {
   double time = 0;
   double seconds_since_last = 0;
   double step_seconds = 0;
-  std::vector<Searcher> searchers;
-  std::vector<Quarry> quarries;
+  std::vector<BriefedSeeker> seekers;
+  std::vector<BriefedTarget> targets;
   std::function<double(Point)> light;  // The regions' factor on sight. Null if there are none.
   const Network& network;
   Attention attention;

@@ -9,7 +9,7 @@ namespace skulk {
 
 // What the others of its team are doing. Each seeker adds its own part.
 struct TeamPlan {
-  std::vector<const Searcher*> members;
+  std::vector<const BriefedSeeker*> members;
   std::vector<Claim> claims;
   std::vector<uint32_t> pursued;
   std::vector<uint32_t> watched;  // Of those, the ones that a pursuer sees for itself.
@@ -23,7 +23,7 @@ struct Beat {
   SeekerMemory& memory;
 };
 
-// A move for each searcher, given a beat for each. Brings their memories up to date.
+// A move for each seeker, given a beat for each. Brings their memories up to date.
 absl::StatusOr<std::vector<SeekerMove>> Decide(const Briefing& briefing,
                                                std::span<const Beat> beats, const Context& context);
 

@@ -9,7 +9,8 @@ namespace {
 
 // A distance that it is worth going to keep off what teammates are about to see, and to lean away
 // from the nearest of them.
-double Crowding(Point place, const Searcher& searcher, const TeamPlan& team, const Level& level) {
+double Crowding(Point place, const BriefedSeeker& seeker, const TeamPlan& team,
+                const Level& level) {
   double nearest = level.bounds().Diagonal();
   const double widest_berth = nearest / 4;
   double trespass = 0;
@@ -18,15 +19,15 @@ double Crowding(Point place, const Searcher& searcher, const TeamPlan& team, con
     nearest = std::min(nearest, distance);
     trespass += std::max(std::min(claim.range, widest_berth) - distance, 0.0);
   }
-  for (const Searcher* mate : team.members) {
-    if (mate != &searcher) nearest = std::min(nearest, Distance(mate->footing, place));
+  for (const BriefedSeeker* mate : team.members) {
+    if (mate != &seeker) nearest = std::min(nearest, Distance(mate->footing, place));
   }
   return 2 * trespass - nearest / 2;
 }
 
 }  // namespace
 
-std::optional<uint32_t> NearestUnswept(const Searcher& searcher, const Beat& beat,
+std::optional<uint32_t> NearestUnswept(const BriefedSeeker& seeker, const Beat& beat,
                                        const Travel& travel) {
   constexpr double kCellsOfLoyalty = 2;
   const Sketch& sketch = beat.squad.sketch();
@@ -36,7 +37,7 @@ std::optional<uint32_t> NearestUnswept(const Searcher& searcher, const Beat& bea
     if (beat.squad.IsSwept(parcel) || !travel.Reaches(parcel)) continue;
     const Point centre = parcels[parcel].centre;
     double cost = travel.DistanceTo(parcel) - (centre == beat.memory.goal ? kCellsOfLoyalty : 0);
-    cost += Crowding(centre, searcher, beat.team, parcels.level()) / parcels.grid().cell_size;
+    cost += Crowding(centre, seeker, beat.team, parcels.level()) / parcels.grid().cell_size;
     const std::tuple rank = {sketch.IsKnown(parcel), cost, parcel};
     best = std::min(best.value_or(rank), rank);
   }
@@ -44,8 +45,8 @@ std::optional<uint32_t> NearestUnswept(const Searcher& searcher, const Beat& bea
 }
 
 // By a race of exponential clocks.
-uint32_t RandomParcel(const Searcher& searcher, const Briefing& briefing, const Travel& travel) {
-  Dice dice(briefing.settings.seed ^ searcher.key, std::bit_cast<uint64_t>(briefing.time));
+uint32_t RandomParcel(const BriefedSeeker& seeker, const Briefing& briefing, const Travel& travel) {
+  Dice dice(briefing.settings.seed ^ seeker.key, std::bit_cast<uint64_t>(briefing.time));
   const Parcels& parcels = travel.terrain().parcels();
   std::pair<double, uint32_t> earliest = {kInfinity, 0};
   for (uint32_t parcel = 0; parcel < travel.sketch().size(); ++parcel) {

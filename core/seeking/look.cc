@@ -28,7 +28,7 @@ std::vector<Sighted> ParcelsIn(const View& view, const Parcels& parcels) {
   return look;
 }
 
-std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const Searcher& searcher,
+std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const BriefedSeeker& seeker,
                                    double visibility, const Parcels& parcels,
                                    const Briefing& briefing) {
   // Looking on at the same part of a parcel says little of the rest.
@@ -37,10 +37,10 @@ std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const Searcher
   for (size_t i = 0; i < look.size() && briefing.light; ++i) {
     chances[i] *= briefing.light(parcels[look[i].parcel].centre);
   }
-  if (searcher.seeker->notices_gradually) {
+  if (seeker.traits->notices_gradually) {
     const Attention& attention = briefing.attention;
     Viewer viewer(briefing.map, briefing.scene, Stance::kStanding);
-    const Eyes eyes(viewer, searcher.eye);
+    const Eyes eyes(viewer, seeker.eye);
     std::vector<Cues> cues(look.size());
     for (size_t i = 0; i < look.size(); ++i) {
       cues[i] = eyes.Locate(parcels[look[i].parcel].centre, attention.max_distance);
@@ -49,7 +49,7 @@ std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const Searcher
     chances = briefing.network.RatesOf(cues);
     for (double& chance : chances) {
       const double gained = attention.AwarenessAfter(kGlanceSeconds, 0, chance);
-      chance = gained > 0 ? std::min(gained / searcher.seeker->alert_at, 1.0) : 0;
+      chance = gained > 0 ? std::min(gained / seeker.traits->alert_at, 1.0) : 0;
     }
   }
 

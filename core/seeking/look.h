@@ -16,7 +16,7 @@ Box BoundsOf(const View& view);
 std::vector<Sighted> ParcelsIn(const View& view, const Parcels& parcels);
 
 // For a look that has lasted since the last tick.
-std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const Searcher& searcher,
+std::vector<Belief::Miss> MissesOf(std::span<const Sighted> look, const BriefedSeeker& seeker,
                                    double visibility, const Parcels& parcels,
                                    const Briefing& briefing);
 

@@ -7,7 +7,7 @@
 namespace skulk {
 namespace {
 
-using Rosters = std::map<uint64_t, std::vector<const Searcher*>>;
+using Rosters = std::map<uint64_t, std::vector<const BriefedSeeker*>>;
 
 int64_t MostBytes(const Rosters& rosters, const Parcels& parcels) {
   int64_t bytes = sizeof(SearchMemory::cell_size) + 1;
@@ -24,7 +24,7 @@ absl::StatusOr<SharedTerrain> FinestThatFits(const Briefing& briefing, const Ros
                                              const TerrainSource& terrains) {
   const Level& level = briefing.map.level();
   TerrainKey key = {briefing.settings.cell_size.value_or(DefaultSearchCellSize(level)),
-                    briefing.searchers[0].seeker->radius};
+                    briefing.seekers[0].traits->radius};
   SKULK_RETURN_IF_ERROR(Within("search.", Parcels::GridOver(level, key.cell_size).status()));
   for (;; key.cell_size *= 2) {
     SKULK_ASSIGN_OR_RETURN(SharedTerrain terrain, terrains(key));
@@ -54,20 +54,20 @@ void Resample(SquadMemory& memory, const Parcels& from, const Parcels& to) {
   for (Scent& scent : memory.scents) scent.shares = Resampled(scent.shares, from, to);
 }
 
-uint64_t SquadKeyOf(const Searcher& searcher) {
+uint64_t SquadKeyOf(const BriefedSeeker& seeker) {
   // Apart from any team of the same name.
-  return searcher.team && !searcher.seeker->keeps_own_map ? *searcher.team : ~searcher.key;
+  return seeker.team && !seeker.traits->keeps_own_map ? *seeker.team : ~seeker.key;
 }
 
 std::vector<SearchMap> MapsOf(const std::map<uint64_t, Squad>& squads, const Briefing& briefing) {
   std::vector<SearchMap> maps;
   for (const auto& [key, squad] : squads) {
     SearchMap& map = maps.emplace_back(MapOf(squad));
-    for (const Searcher* member : squad.members()) {
-      map.searchers.push_back(member - briefing.searchers.data());
+    for (const BriefedSeeker* member : squad.members()) {
+      map.seekers.push_back(member - briefing.seekers.data());
     }
   }
-  std::ranges::sort(maps, {}, &SearchMap::searchers);
+  std::ranges::sort(maps, {}, &SearchMap::seekers);
   return maps;
 }
 
@@ -77,9 +77,9 @@ absl::StatusOr<SearchResult> Search(const Briefing& briefing, const SearchMemory
                                     const TerrainSource& terrains, const Context& context) {
   Rosters rosters;
   std::map<double, SharedTerrain> by_radius;
-  for (const Searcher& searcher : briefing.searchers) {
-    rosters[SquadKeyOf(searcher)].push_back(&searcher);
-    by_radius[searcher.seeker->radius];
+  for (const BriefedSeeker& seeker : briefing.seekers) {
+    rosters[SquadKeyOf(seeker)].push_back(&seeker);
+    by_radius[seeker.traits->radius];
   }
   if (std::ssize(by_radius) > kMaxSeekerRadii) {
     return TooLarge("observers: the seekers have {} different radii; the limit is {}",
@@ -113,19 +113,18 @@ absl::StatusOr<SearchResult> Search(const Briefing& briefing, const SearchMemory
   }
 
   std::map<uint64_t, TeamPlan> teams;
-  const auto team_of = [&](const Searcher& each) -> TeamPlan& {
+  const auto team_of = [&](const BriefedSeeker& each) -> TeamPlan& {
     return teams[each.team.value_or(~each.key)];
   };
-  for (const Searcher& searcher : briefing.searchers)
-    team_of(searcher).members.push_back(&searcher);
+  for (const BriefedSeeker& seeker : briefing.seekers) team_of(seeker).members.push_back(&seeker);
   std::vector<Beat> beats;
-  for (const Searcher& searcher : briefing.searchers) {
-    SeekerMemory& memory = result.memory.seekers[searcher.key];
-    if (const auto kept = before.seekers.find(searcher.key); kept != before.seekers.end()) {
+  for (const BriefedSeeker& seeker : briefing.seekers) {
+    SeekerMemory& memory = result.memory.seekers[seeker.key];
+    if (const auto kept = before.seekers.find(seeker.key); kept != before.seekers.end()) {
       memory = kept->second;
     }
-    beats.push_back({*by_radius[searcher.seeker->radius], squads.at(SquadKeyOf(searcher)),
-                     team_of(searcher), memory});
+    beats.push_back({*by_radius[seeker.traits->radius], squads.at(SquadKeyOf(seeker)),
+                     team_of(seeker), memory});
   }
   SKULK_ASSIGN_OR_RETURN(result.moves, Decide(briefing, beats, context));
   if (briefing.settings.wants_maps) result.maps = MapsOf(squads, briefing);

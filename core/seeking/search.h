@@ -7,12 +7,12 @@
 namespace skulk {
 
 struct SearchResult {
-  std::vector<SeekerMove> moves;  // One for each searcher.
+  std::vector<SeekerMove> moves;  // One for each seeker.
   SearchMemory memory;
-  std::vector<SearchMap> maps;  // On request, in the order of their first searchers.
+  std::vector<SearchMap> maps;  // On request, in the order of their first seekers.
 };
 
-// There must be a searcher. Cells are doubled in size until the memory is sure to fit its bytes. An
+// There must be a seeker. Cells are doubled in size until the memory is sure to fit its bytes. An
 // error's message begins with the field at fault.
 absl::StatusOr<SearchResult> Search(const Briefing& briefing, const SearchMemory& before,
                                     const TerrainSource& terrains, const Context& context);

@@ -12,12 +12,12 @@ SearchMap MapOf(const Squad& squad) {
     if (sketch.IsOpen(parcel) && !sketch.IsKnown(parcel))
       map.is_unknown[parcels[parcel].square] = 1;
   }
-  for (const auto& [scent, quarry, belief] : squad.leads()) {
+  for (const auto& [scent, target, belief] : squad.leads()) {
     std::vector<float> probabilities(map.grid.Size());
     for (uint32_t parcel = 0; parcel < sketch.size(); ++parcel) {
       probabilities[parcels[parcel].square] += belief.shares()[parcel];
     }
-    map.layers.push_back({quarry, scent->last_place, scent->last_time, std::move(probabilities)});
+    map.layers.push_back({target, scent->last_place, scent->last_time, std::move(probabilities)});
   }
   return map;
 }

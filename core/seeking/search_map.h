@@ -12,19 +12,19 @@ class Squad;
 
 struct SearchMap {
   struct Layer {
-    std::optional<uint32_t> quarry;
+    std::optional<uint32_t> target;
     Disc last_place;
     double last_time = 0;
     std::vector<float> probabilities;
   };
 
-  std::vector<uint32_t> searchers;
+  std::vector<uint32_t> seekers;
   Grid grid;
   Marks is_unknown;
   std::vector<Layer> layers;  // For the targets that are out of sight.
 };
 
-// Without its searchers.
+// Without its seekers.
 SearchMap MapOf(const Squad& squad);
 
 }  // namespace skulk

@@ -31,16 +31,16 @@ struct Seeker {
 // An error's message begins with the field at fault.
 absl::Status Validate(const Seeker& seeker);
 
-struct Clue {
+struct Evidence {
   Disc place;
   double confidence = 1;
-  std::optional<uint32_t> quarry;
+  std::optional<uint32_t> target;
   std::optional<std::vector<uint64_t>> hearers;  // By key. Unless given, all hear it.
 };
 
 struct SearchSettings {
   std::optional<double> cell_size;
-  std::vector<Clue> clues;
+  std::vector<Evidence> evidence;
   uint64_t seed = 0;
   bool wants_maps = false;
 };
@@ -52,7 +52,7 @@ struct SeekerMove {
   Polyline way;  // Where it is after the step, and then where it means to go.
   double heading = 0;
   std::optional<Point> goal;
-  std::optional<uint32_t> quarry;
+  std::optional<uint32_t> target;
   bool gave_up = false;
 };
 

@@ -6,10 +6,10 @@ namespace {
 class Traffic {
  public:
   Traffic(const Briefing& briefing, std::span<SeekerMove* const> moves)
-      : briefing_(briefing), searchers_(briefing.searchers) {
+      : briefing_(briefing), seekers_(briefing.seekers) {
     for (size_t i = 0; i < moves.size(); ++i) {
-      places_.push_back(searchers_[i].footing);
-      const Point wish = moves[i]->way[0] - searchers_[i].footing;
+      places_.push_back(seekers_[i].footing);
+      const Point wish = moves[i]->way[0] - seekers_[i].footing;
       wishes_.push_back(Length(wish) > briefing.map.level().Hair() ? wish : Point());
     }
   }
@@ -25,8 +25,8 @@ class Traffic {
 
  private:
   Disc RoomOf(size_t other, size_t mover) const {
-    const double mine = searchers_[mover].seeker->radius;
-    return {places_[other], mine + searchers_[other].seeker->radius};
+    const double mine = seekers_[mover].traits->radius;
+    return {places_[other], mine + seekers_[other].traits->radius};
   }
 
   // The first whose room the move enters, or goes further into.
@@ -43,22 +43,22 @@ class Traffic {
   }
 
   bool IsOpen(size_t mover, Point to) const {
-    const Seeker& seeker = *searchers_[mover].seeker;
+    const Seeker& traits = *seekers_[mover].traits;
     const Point from = places_[mover];
-    return !InTheWay(mover, to) && (seeker.leash.Holds(to) || !seeker.leash.Holds(from)) &&
-           briefing_.walker.Allows({from, to}, seeker.radius);
+    return !InTheWay(mover, to) && (traits.leash.Holds(to) || !traits.leash.Holds(from)) &&
+           briefing_.walker.Allows({from, to}, traits.radius);
   }
 
   // Out of any room that it is in.
   std::optional<Point> StepApart(size_t mover) const {
     const Point from = places_[mover];
-    const double reach = searchers_[mover].seeker->speed * briefing_.step_seconds;
+    const double reach = seekers_[mover].traits->speed * briefing_.step_seconds;
     for (size_t other = 0; other < places_.size(); ++other) {
       const auto [centre, radius] = RoomOf(other, mover);
       const double depth = radius - Distance(from, centre);
       if (other == mover || depth <= 0) continue;
       const double away =
-          from == centre ? searchers_[mover].eye.heading + 90 : DegreesOf(from - centre);
+          from == centre ? seekers_[mover].eye.heading + 90 : DegreesOf(from - centre);
       const double length = std::min(reach, depth + briefing_.map.level().Hair());
       for (const int turn : {0, 45, -45, 90, -90, 135, -135, 180}) {
         const Point to = from + DirectionOf(away + turn) * length;
@@ -102,7 +102,7 @@ class Traffic {
   bool MakesWay(size_t one, size_t waiting) const {
     if (wishes_[one] == Point()) return false;
     if (one < waiting) {
-      const Point was = searchers_[one].footing;
+      const Point was = seekers_[one].footing;
       const bool pushes =
           RoomOf(one, waiting).Holds(places_[waiting]) &&
           Distance(places_[one], places_[waiting]) < Distance(was, places_[waiting]);
@@ -114,12 +114,12 @@ class Traffic {
   // Never true of each of two, so they cannot wait for each other.
   bool IsAhead(size_t one, size_t other) const {
     const double lead =
-        Dot(searchers_[one].footing - searchers_[other].footing, wishes_[one] + wishes_[other]);
+        Dot(seekers_[one].footing - seekers_[other].footing, wishes_[one] + wishes_[other]);
     return lead > 0 || (lead == 0 && one < other);
   }
 
   const Briefing& briefing_;
-  std::span<const Searcher> searchers_;
+  std::span<const BriefedSeeker> seekers_;
   Polyline places_;
   std::vector<Point> wishes_;  // The step that each would take alone.
 };
@@ -129,7 +129,7 @@ class Traffic {
 void KeepApart(const Briefing& briefing, std::span<SeekerMove* const> moves) {
   Traffic traffic(briefing, moves);
   for (size_t i = 0; i < moves.size(); ++i) {
-    if (briefing.searchers[i].seeker->radius > 0) traffic.Settle(i, *moves[i]);
+    if (briefing.seekers[i].traits->radius > 0) traffic.Settle(i, *moves[i]);
   }
 }
 

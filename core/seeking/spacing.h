@@ -7,7 +7,7 @@
 
 namespace skulk {
 
-// Changes the moves, one for each searcher, so that their bodies stay apart. One steps round
+// Changes the moves, one for each seeker, so that their bodies stay apart. One steps round
 // another if it can, and otherwise waits. Only where waiting might never end does it squeeze past.
 void KeepApart(const Briefing& briefing, std::span<SeekerMove* const> moves);
 

@@ -10,23 +10,23 @@ class Squad {
   // A scent of a target that is out of sight.
   struct Lead {
     const Scent* scent;
-    std::optional<uint32_t> quarry;
+    std::optional<uint32_t> target;
     Belief belief;
   };
 
   // Brings the memory up to date with what the members see and hear. All must outlive it.
-  Squad(const Briefing& briefing, std::vector<const Searcher*> members, const Parcels& parcels,
+  Squad(const Briefing& briefing, std::vector<const BriefedSeeker*> members, const Parcels& parcels,
         SquadMemory& memory);
   Squad(const Squad&) = delete;
   Squad& operator=(const Squad&) = delete;
 
-  static bool KnowsMap(std::span<const Searcher* const> members);
+  static bool KnowsMap(std::span<const BriefedSeeker* const> members);
   // The most scents that they can have.
-  static int64_t RoomForScents(std::span<const Searcher* const> members);
+  static int64_t RoomForScents(std::span<const BriefedSeeker* const> members);
 
-  std::span<const Searcher* const> members() const { return members_; }
+  std::span<const BriefedSeeker* const> members() const { return members_; }
   const Sketch& sketch() const { return sketch_; }
-  // The quarries that any of them has noticed.
+  // The targets that any of them has noticed.
   std::span<const uint32_t> in_sight() const { return in_sight_; }
   std::span<const Lead> leads() const { return leads_; }
 
@@ -43,24 +43,24 @@ class Squad {
  private:
   struct Entry {
     Scent scent;
-    std::optional<uint32_t> quarry;
+    std::optional<uint32_t> target;
     std::optional<Belief> belief;
   };
 
   const Marks& Learn();
   void Mark(Marks& marks, float share);
   std::span<const Sighted> LookOf(size_t member, Stance stance);
-  bool Seeks(uint32_t quarry) const;
+  bool Seeks(uint32_t target) const;
   void Recall();
   void Notice();
   void Spread(Entry& entry);
-  void Hear(const Clue& clue);
-  Entry* EntryFor(const Clue& clue);
-  Entry* Add(std::optional<uint32_t> quarry);
+  void Hear(const Evidence& evidence);
+  Entry* EntryFor(const Evidence& evidence);
+  Entry* Add(std::optional<uint32_t> target);
   void Clear(Entry& entry);
 
   const Briefing& briefing_;
-  std::vector<const Searcher*> members_;
+  std::vector<const BriefedSeeker*> members_;
   const Parcels& parcels_;
   SquadMemory& memory_;
   std::vector<std::array<std::optional<std::vector<Sighted>>, 2>> looks_;  // By stance.

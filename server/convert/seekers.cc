@@ -20,23 +20,23 @@ absl::Status ReadChoices(const v1::Seeker& given, Seeker& seeker) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Clue> Read(const v1::Evidence& given, std::span<const Target> targets) {
+absl::StatusOr<Evidence> Read(const v1::Evidence& given, std::span<const Target> targets) {
   if (!given.has_position()) return InvalidArgument("position: give one");
-  Clue clue = {{FromProto(given.position()), given.radius()}};
-  if (given.has_confidence()) clue.confidence = given.confidence();
+  Evidence evidence = {{FromProto(given.position()), given.radius()}};
+  if (given.has_confidence()) evidence.confidence = given.confidence();
   if (!given.target_id().empty()) {
     const auto target = std::ranges::find(targets, given.target_id(), &Target::id);
     if (target == targets.end()) {
       return InvalidArgument("target_id: no target is {}", Quoted(given.target_id()));
     }
-    clue.quarry = target - targets.begin();
+    evidence.target = target - targets.begin();
   }
   if (given.has_hearers()) {
     const Repeated<std::string>& ids = given.hearers().ids();
     SKULK_RETURN_IF_ERROR(CheckCount("hearers.ids", ids.size(), kMaxObservers));
-    std::ranges::transform(ids, clue.hearers.emplace(ids.size()).begin(), Fingerprint);
+    std::ranges::transform(ids, evidence.hearers.emplace(ids.size()).begin(), Fingerprint);
   }
-  return clue;
+  return evidence;
 }
 
 void ToProto(const SeekerOrder& order, const v1::TickRequest& request, v1::SeekerMove* out) {
@@ -51,13 +51,13 @@ void ToProto(const SeekerOrder& order, const v1::TickRequest& request, v1::Seeke
   out->set_heading(move.heading);
   for (const Waypoint& waypoint : order.waypoints) ToProto(waypoint, out->add_waypoints());
   if (move.goal) ToProto(*move.goal, out->mutable_goal());
-  if (move.quarry) out->set_target_id(request.targets(static_cast<int>(*move.quarry)).id());
+  if (move.target) out->set_target_id(request.targets(static_cast<int>(*move.target)).id());
   out->set_gave_up(move.gave_up);
   if (order.nudged_to) ToProto(*order.nudged_to, out->mutable_nudged_to());
 }
 
 void ToProto(const SearchMap& map, const v1::TickRequest& request, v1::SearchMap* out) {
-  for (const uint32_t observer : map.searchers) {
+  for (const uint32_t observer : map.seekers) {
     out->add_observer_ids(request.observers(static_cast<int>(observer)).id());
   }
   ToProto(OriginOf(map.grid), out->mutable_origin());
@@ -65,9 +65,9 @@ void ToProto(const SearchMap& map, const v1::TickRequest& request, v1::SearchMap
   out->set_width(map.grid.width);
   out->set_height(map.grid.height);
   out->mutable_unknown()->Add(map.is_unknown.begin(), map.is_unknown.end());
-  for (const auto& [quarry, last_place, last_time, probabilities] : map.layers) {
+  for (const auto& [target, last_place, last_time, probabilities] : map.layers) {
     v1::Belief& belief = *out->add_beliefs();
-    if (quarry) belief.set_target_id(request.targets(static_cast<int>(*quarry)).id());
+    if (target) belief.set_target_id(request.targets(static_cast<int>(*target)).id());
     ToProto(last_place.centre, belief.mutable_last_position());
     belief.set_last_time(last_time);
     belief.mutable_probabilities()->Add(probabilities.begin(), probabilities.end());
@@ -104,11 +104,11 @@ absl::StatusOr<SearchSettings> FromProto(const v1::Search& search,
                                          std::span<const Target> targets) {
   SearchSettings settings = {.seed = search.seed(), .wants_maps = search.with_maps()};
   if (search.has_cell_size()) settings.cell_size = search.cell_size();
-  SKULK_RETURN_IF_ERROR(CheckCount("search.evidence", search.evidence_size(), kMaxClues));
+  SKULK_RETURN_IF_ERROR(CheckCount("search.evidence", search.evidence_size(), kMaxEvidence));
   for (int i = 0; i < search.evidence_size(); ++i) {
-    absl::StatusOr<Clue> clue = Read(search.evidence(i), targets);
-    if (!clue.ok()) return Within(fmt::format("search.evidence[{}].", i), clue.status());
-    settings.clues.push_back(*std::move(clue));
+    absl::StatusOr<Evidence> evidence = Read(search.evidence(i), targets);
+    if (!evidence.ok()) return Within(fmt::format("search.evidence[{}].", i), evidence.status());
+    settings.evidence.push_back(*std::move(evidence));
   }
   return settings;
 }

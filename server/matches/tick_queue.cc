@@ -8,8 +8,8 @@ namespace {
 // But for that about a target who has since left the match.
 absl::Status KeepEvidence(const v1::TickRequest& older, v1::TickRequest& request) {
   if (older.search().evidence().empty()) return absl::OkStatus();
-  if (older.search().evidence_size() + request.search().evidence_size() > kMaxClues) {
-    return TooLarge("search.evidence: over {} wait for an answer; read the replies", kMaxClues);
+  if (older.search().evidence_size() + request.search().evidence_size() > kMaxEvidence) {
+    return TooLarge("search.evidence: over {} wait for an answer; read the replies", kMaxEvidence);
   }
   v1::Search kept;
   for (const v1::Evidence& evidence : older.search().evidence()) {

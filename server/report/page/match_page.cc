@@ -47,12 +47,12 @@ Props::Shapes RegionsOf(const Tick& tick) {
   return shapes;
 }
 
-// Null unless the seeker has lost its quarry, or only heard of it.
+// Null unless the seeker has lost its target, or only heard of it.
 const SearchMap::Layer* LeadOf(const SeekerOrder& order, const Hunt& hunt) {
   if (order.move.state != SeekerState::kTracking) return nullptr;
   for (const SearchMap& map : hunt.maps) {
-    if (std::ranges::count(map.searchers, order.observer) == 0) continue;
-    const auto layer = std::ranges::find(map.layers, order.move.quarry, &SearchMap::Layer::quarry);
+    if (std::ranges::count(map.seekers, order.observer) == 0) continue;
+    const auto layer = std::ranges::find(map.layers, order.move.target, &SearchMap::Layer::target);
     if (layer != map.layers.end()) return &*layer;
   }
   return nullptr;
@@ -228,7 +228,7 @@ class MatchPage::Draft {
     const SearchMap::Layer* lead = LeadOf(order, played.result.hunt);
     Row mind = NewRow();
     mind.Add(static_cast<int>(seeker.tactic)).Add(move.gave_up);
-    mind.Add(move.quarry ? played.targets[*move.quarry] : -1);
+    mind.Add(move.target ? played.targets[*move.target] : -1);
     mind.AddDisc(lead != nullptr ? std::optional(lead->last_place) : std::nullopt);
     Keep(traces.mind,
          mind.Add(lead != nullptr ? texts_.NumberOf(fmt::to_string(lead->last_time)) : 0));
@@ -326,9 +326,10 @@ class MatchPage::Draft {
       bytes_ += sizeof(Json);
     }
     switches_on_ = switches_on;
-    for (const Clue& clue : played.tick.search.clues) {
-      evidence_.push_back(
-          {{"frame", frame_}, {"place", ToJson(clue.place.centre)}, {"radius", clue.place.radius}});
+    for (const Evidence& evidence : played.tick.search.evidence) {
+      evidence_.push_back({{"frame", frame_},
+                           {"place", ToJson(evidence.place.centre)},
+                           {"radius", evidence.place.radius}});
       bytes_ += 1024;
     }
     std::string warnings;

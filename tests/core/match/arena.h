@@ -30,7 +30,7 @@ class Arena {
         tick.observers[order.observer].pose = {order.move.way[0], order.move.heading};
     }
     hunt = std::move(result.hunt);
-    tick.search.clues.clear();
+    tick.search.evidence.clear();
     tick.time += tick.step_seconds;
     tick.events.clear();
     memory = std::move(result.memory);

@@ -189,7 +189,7 @@ TEST(Manners, TrackersDoNotChangeTheirMindsAtEveryTick) {
   Playtest test(kShelves);
   test.AddTarget({-100, -100});
   for (const double x : {2, 12, 22}) test.AddSeeker({x, 8}, {12, 0});
-  test.tick.search.clues = {{{{12, 8}, 12}, 1, 0}};
+  test.tick.search.evidence = {{{{12, 8}, 12}, 1, 0}};
   std::array<Point, 3> goals;
   std::array<int, 3> held = {};
   int whims = 0;
@@ -213,7 +213,7 @@ TEST(Manners, WhoAloneSeesATargetDoesNotLeaveItToATeammate) {
   test.AddSeeker({8, 8}, {2, 8});
   test.AddTarget({2, 8});
   test.tick.targets.push_back({.id = "lost", .position = {-100, -100}});
-  test.tick.search.clues = {{{{14, 14}, 1}, 1, 1}};
+  test.tick.search.evidence = {{{{14, 14}, 1}, 1, 1}};
   for (int i = 0; i < test.TicksIn(1); ++i) test.arena.Play();
   EXPECT_EQ(test.arena.hunt.orders[1].move.state, SeekerState::kPursuing);
   EXPECT_LT(test.SeekerAt(1).x, 7);

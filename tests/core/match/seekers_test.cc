@@ -48,7 +48,7 @@ class Manhunt {
   }
   const SeekerMove& MoveOf(int seeker) const { return arena.hunt.orders[seeker].move; }
   Point Where(int seeker = 0) const { return tick.observers[seeker].pose.position; }
-  void Hear(Point place, double radius) { tick.search.clues.push_back({{place, radius}, 1, 0}); }
+  void Hear(Point place, double radius) { tick.search.evidence.push_back({{place, radius}, 1, 0}); }
 
   double BeliefIn(const Box& box, int layer = 0) const {
     const SearchMap& shown = arena.hunt.maps[0];
@@ -82,7 +82,7 @@ TEST(Seekers, ExploreThenPursueThenTrackAndFindAgain) {
   EXPECT_EQ(hunt.Play().state, kExploring);
   ASSERT_LT(hunt.PlayUntil(kPursuing, 150), 150);
   const double gap = Distance(hunt.Where(), {12, 3});
-  EXPECT_EQ(hunt.Play().quarry, 0);
+  EXPECT_EQ(hunt.Play().target, 0);
   EXPECT_NEAR(Distance(hunt.Where(), {12, 3}), gap - 1, 1e-9);
 
   hunt.tick.targets[0].position = {19, 6};
@@ -124,7 +124,7 @@ TEST(Seekers, DoNotTrembleOutsideAShutDoor) {
   seeker.give_up_seconds = 1000;
   hunt.Hear({12, 1}, 1);
   hunt.Play();
-  hunt.tick.search.clues.clear();
+  hunt.tick.search.evidence.clear();
   int reversals = 0;
   Point last_step;
   for (int tick = 0; tick < 300; ++tick) {
@@ -312,7 +312,7 @@ TEST(Seekers, OfATeamShareAMapUnlessToldNotTo) {
   const std::array expected = {kPursuing, kPursuing, kExploring, kExploring, kExploring};
   for (int i = 0; i < 5; ++i) EXPECT_EQ(hunt.MoveOf(i).state, expected[i]) << i;
   ASSERT_EQ(hunt.arena.hunt.maps.size(), 4);
-  EXPECT_THAT(hunt.arena.hunt.maps[0].searchers, testing::ElementsAre(0, 1));
+  EXPECT_THAT(hunt.arena.hunt.maps[0].seekers, testing::ElementsAre(0, 1));
 }
 
 TEST(Seekers, SplitTheSearch) {
@@ -333,8 +333,8 @@ TEST(Seekers, KeepABeliefForEachTargetAndTakeOneEach) {
   hunt.Add({20, 10}, 0);
   hunt.tick.targets = {{.id = "north", .position = {25, 14}}, {.id = "south", .position = {26, 6}}};
   hunt.Hold();
-  EXPECT_EQ(hunt.MoveOf(0).quarry, 0);
-  EXPECT_EQ(hunt.MoveOf(1).quarry, 1);
+  EXPECT_EQ(hunt.MoveOf(0).target, 0);
+  EXPECT_EQ(hunt.MoveOf(1).target, 1);
 
   hunt.tick.targets[1].position = Manhunt::kAway;
   hunt.Hold();
@@ -356,16 +356,16 @@ TEST(Seekers, WeighEvidence) {
   hunt.Add({20, 10}, 0);
   hunt.Add({20, 10}, 0, "police");
   hunt.tick.targets[0].speed = 0;
-  hunt.tick.search.clues = {{{{5, 5}, 2}, 1, 0, std::vector{Fingerprint("0")}}};
+  hunt.tick.search.evidence = {{{{5, 5}, 2}, 1, 0, std::vector{Fingerprint("0")}}};
   EXPECT_EQ(hunt.Hold().state, kTracking);
   EXPECT_EQ(hunt.MoveOf(1).state, kExploring);
   // The police take it for a stranger, and the guards for the one whom they lack.
-  hunt.tick.search.clues = {{{{5, 15}, 2}, 0.25}};
-  EXPECT_EQ(hunt.Hold().quarry, 0);
+  hunt.tick.search.evidence = {{{{5, 15}, 2}, 0.25}};
+  EXPECT_EQ(hunt.Hold().target, 0);
   EXPECT_NEAR(hunt.BeliefIn(BoxAround({5, 5}, 2)), 0.75, 1e-5);
   EXPECT_NEAR(hunt.BeliefIn(BoxAround({5, 15}, 2)), 0.25, 1e-5);
   EXPECT_EQ(hunt.MoveOf(1).state, kTracking);
-  EXPECT_EQ(hunt.MoveOf(1).quarry, std::nullopt);
+  EXPECT_EQ(hunt.MoveOf(1).target, std::nullopt);
 }
 
 TEST(Seekers, KeepToTheirLeashAndGoBackToIt) {

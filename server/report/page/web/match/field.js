@@ -206,10 +206,10 @@ export class Field {
       painter.stroke(shapes, pen);
     }
     painter.stroke(this.#drawings.regions.path(regions), REGION.pen);
-    for (const clue of data.evidence) {
-      if (clue.frame > frame || time - frames.times[clue.frame] > EVIDENCE_SECONDS) continue;
-      const radius = Math.max(clue.radius / plane.spacing, 8 / this.#scale);
-      painter.stroke(circleOf({ centre: plane.toLattice(clue.place), radius }), EVIDENCE.pen);
+    for (const evidence of data.evidence) {
+      if (evidence.frame > frame || time - frames.times[evidence.frame] > EVIDENCE_SECONDS) continue;
+      const radius = Math.max(evidence.radius / plane.spacing, 8 / this.#scale);
+      painter.stroke(circleOf({ centre: plane.toLattice(evidence.place), radius }), EVIDENCE.pen);
     }
   }
 

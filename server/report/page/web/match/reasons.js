@@ -158,12 +158,11 @@ export class Reasons {
    * @param {Move} move
    * @param {SeekerMind} mind
    */
-  #seekerGist({ state, goal }, { tactic, gaveUp, quarry, lead, leadTime }) {
-    const target = this.#recording.agents[quarry];
-    const whom = target?.name ?? "a stranger";
+  #seekerGist({ state, goal }, { tactic, gaveUp, target, lead, leadTime }) {
+    const whom = this.#recording.agents[target]?.name ?? "a stranger";
     if (state === SEEKER_STATES.pursuing) {
       const sees = this.#agent.pairs.some(
-        (pair) => pair.target === quarry && pair.notice.at(this.#frame)?.sight,
+        (pair) => pair.target === target && pair.notice.at(this.#frame)?.sight,
       );
       return `It pursues ${whom}, whom ${sees ? "it" : "one who shares its map"} has in sight.`;
     }

@@ -98,7 +98,7 @@ async function readAgent(agent, number, { texts, lists, ticks }, allPairs) {
     Trace.read(isNpc ? null : agent.mind, (row) => ({
       tactic: SEEKER_TACTICS[row.number()],
       gaveUp: row.flag(),
-      quarry: row.number(),
+      target: row.number(),
       lead: row.disc(),
       leadTime: Number(text(row)),
     })),
