@@ -438,7 +438,7 @@ def test_a_level_is_imported_again_only_if_a_file_or_an_option_changed(project, 
     content["levels"]["hall"] = "garden.tmx"
     project.path.write_text(json.dumps(content))
     first = check()
-    assert "guessed" in first["importNotes"][0]
+    assert "guessed" in first["importRemarks"][0]
     # What is imported is submitted.
     assert check(PASS, "--server", daemon.address) == first
     assert skulk_json("level", "list", "--server", daemon.address)["levels"] == []

@@ -76,7 +76,7 @@ void PlaceOrders(const Project& project, Investigator& investigator, Task& task)
   if (!level.ok()) return;
   trial.level_id = level->id;
   trial.level_warnings = WarningsOf(level->details);
-  trial.import_notes = level->import_notes;
+  trial.import_remarks = level->import_remarks;
   trial.scenario_id = ScenarioId(task.scenario->spec);
   const v1::AnalysisSpec spec = task.scenario->SpecOn(level->details);
   for (size_t grid = 0; grid < GridRuns().size(); ++grid) {
@@ -97,18 +97,18 @@ absl::Status TakeReadings(Investigator& investigator, Task& task) {
   for (size_t grid = 0; grid < task.orders.size(); ++grid) {
     const std::optional<Order>& order = task.orders[grid];
     if (!order) continue;
-    const absl::StatusOr<Evidence> evidence = investigator.Collect(*order);
-    const absl::Status status = task.scenario->InFilesTerms(evidence.status());
+    const absl::StatusOr<Answers> answers = investigator.Collect(*order);
+    const absl::Status status = task.scenario->InFilesTerms(answers.status());
     // What only a recheck runs into leaves the verdict open, and is no fault of the project's.
     const bool is_refused = absl::IsResourceExhausted(status) || absl::IsInvalidArgument(status);
     if (grid == 0 || !is_refused) SKULK_RETURN_IF_ERROR(status);
     for (Judgement& judgement : judgements) {
       if (!GridRuns()[grid].Covers(judgement.budget)) continue;
-      judgement.readings[grid] = status.ok() ? judgement.budget.quantity.ReadFrom(*evidence)
+      judgement.readings[grid] = status.ok() ? judgement.budget.quantity.ReadFrom(*answers)
                                              : Reading{-kInfinity, kInfinity, MessageOf(status)};
     }
     if (grid > 0) continue;
-    for (const auto& warning : evidence->result.warnings()) {
+    for (const auto& warning : answers->result.warnings()) {
       task.trial.warnings.push_back(warning.message());
     }
   }

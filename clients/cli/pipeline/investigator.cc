@@ -57,7 +57,7 @@ void Investigator::Place(const Order& order) {
   }
 }
 
-absl::StatusOr<Evidence> Investigator::Collect(const Order& order) {
+absl::StatusOr<Answers> Investigator::Collect(const Order& order) {
   const std::string key = KeyOf(order);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   SKULK_ASSIGN_OR_RETURN(const std::string id, JobFor(order));

@@ -28,7 +28,7 @@ class Investigator {
   const absl::StatusOr<LevelFacts>& Learn(const std::string& name, const LevelSource& level);
   // Queues the job if it is needed, so that jobs run side by side. Any error waits to be collected.
   void Place(const Order& order);
-  absl::StatusOr<Evidence> Collect(const Order& order);
+  absl::StatusOr<Answers> Collect(const Order& order);
   absl::StatusOr<std::string> ReportOn(const Order& order, const std::string& title);
 
   int jobs_started() const;
@@ -43,7 +43,7 @@ class Investigator {
   std::string engine_version_;
   int priority_;
   JobBatch batch_;
-  std::map<std::string, Evidence> known_;  // These two are by key.
+  std::map<std::string, Answers> known_;  // These two are by key.
   std::map<std::string, absl::StatusOr<std::string>> jobs_;
   std::map<std::string, absl::StatusOr<LevelFacts>> levels_;  // By name.
   std::set<std::string> open_levels_;

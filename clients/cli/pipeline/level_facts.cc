@@ -33,7 +33,7 @@ std::string HashOfFile(Bundle& bundle, const std::string& path) {
 
 std::string WriteFacts(const LevelFacts& facts, const Bundle& bundle) {
   nlohmann::json json = {
-      {"id", facts.id}, {"notes", facts.import_notes}, {"details", JsonOf(facts.details)}};
+      {"id", facts.id}, {"remarks", facts.import_remarks}, {"details", JsonOf(facts.details)}};
   for (const std::string& path : bundle.missing()) json["files"][path] = "";
   for (const auto& [path, bytes] : bundle.files()) {
     if (path != bundle.main().path) json["files"][path] = Sha256(bytes);
@@ -50,7 +50,8 @@ std::optional<LevelFacts> ReadFacts(const std::string& text, Bundle& bundle) {
     if (HashOfFile(bundle, path) != hash.Text()) return std::nullopt;
   }
   LevelFacts facts = {root["id"].Text()};
-  for (const JsonCursor& note : root["notes"].Items()) facts.import_notes.push_back(note.Text());
+  for (const JsonCursor& remark : root["remarks"].Items())
+    facts.import_remarks.push_back(remark.Text());
   status.Update(ReadJson(root["details"].Text(), &facts.details));
   return status.ok() ? std::optional(std::move(facts)) : std::nullopt;
 }

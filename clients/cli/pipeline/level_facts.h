@@ -8,7 +8,7 @@ namespace skulk::cli {
 
 struct LevelFacts {
   std::string id;
-  std::vector<std::string> import_notes;
+  std::vector<std::string> import_remarks;
   v1::LevelDetails details;
 };
 

@@ -28,8 +28,8 @@ std::string Where(std::string_view which, const v1::Patch& patch) {
                      patch.area());
 }
 
-double CellArea(const Evidence& evidence) {
-  return evidence.result.grid().cell_size() * evidence.result.grid().cell_size();
+double CellArea(const Answers& answers) {
+  return answers.result.grid().cell_size() * answers.result.grid().cell_size();
 }
 
 template <typename Outcome>
@@ -38,50 +38,50 @@ const Outcome& OutcomeOf(const Repeated<Outcome>& outcomes, const Quantity& quan
   return found == outcomes.end() ? Outcome::default_instance() : *found;
 }
 
-Reading SurvivorShare(const Evidence& evidence, const Quantity& quantity) {
-  const double survivors = OutcomeOf(evidence.result.outcomes(), quantity).final_survivors();
-  return Exactly(survivors / evidence.result.starts());
+Reading SurvivorShare(const Answers& answers, const Quantity& quantity) {
+  const double survivors = OutcomeOf(answers.result.outcomes(), quantity).final_survivors();
+  return Exactly(survivors / answers.result.starts());
 }
 
-Reading SurvivorArea(const Evidence& evidence, const Quantity& quantity) {
-  return Exactly(OutcomeOf(evidence.result.outcomes(), quantity).final_survivors() *
-                 CellArea(evidence));
+Reading SurvivorArea(const Answers& answers, const Quantity& quantity) {
+  return Exactly(OutcomeOf(answers.result.outcomes(), quantity).final_survivors() *
+                 CellArea(answers));
 }
 
-Reading MeanSurvival(const Evidence& evidence, const Quantity& quantity) {
-  const double steps = OutcomeOf(evidence.result.outcomes(), quantity).mean_survival();
-  return Exactly((steps - 1) * evidence.result.step_seconds());
+Reading MeanSurvival(const Answers& answers, const Quantity& quantity) {
+  const double steps = OutcomeOf(answers.result.outcomes(), quantity).mean_survival();
+  return Exactly((steps - 1) * answers.result.step_seconds());
 }
 
-Reading SurvivedShare(const Evidence& evidence, const Quantity& quantity) {
-  return Exactly(OutcomeOf(evidence.findings.uncertainty().outcomes(), quantity).mean_share());
+Reading SurvivedShare(const Answers& answers, const Quantity& quantity) {
+  return Exactly(OutcomeOf(answers.findings.uncertainty().outcomes(), quantity).mean_share());
 }
 
-Reading OfNeverSeen(const Evidence& evidence, double divisor) {
-  const v1::NeverSeen& floor = evidence.findings.never_seen();
+Reading OfNeverSeen(const Answers& answers, double divisor) {
+  const v1::NeverSeen& floor = answers.findings.never_seen();
   if (floor.floor_area() == 0) return Unknown("no cell is on the floor asked about");
   return Exactly(floor.area() / divisor,
                  floor.patches().empty() ? "" : Where("largest patch", floor.patches(0)));
 }
 
-Reading NeverSeenShare(const Evidence& evidence, const Quantity& /*quantity*/) {
-  return OfNeverSeen(evidence, evidence.findings.never_seen().floor_area());
+Reading NeverSeenShare(const Answers& answers, const Quantity& /*quantity*/) {
+  return OfNeverSeen(answers, answers.findings.never_seen().floor_area());
 }
 
-Reading NeverSeenArea(const Evidence& evidence, const Quantity& /*quantity*/) {
-  return OfNeverSeen(evidence, 1);
+Reading NeverSeenArea(const Answers& answers, const Quantity& /*quantity*/) {
+  return OfNeverSeen(answers, 1);
 }
 
 template <bool kIsCount>
-Reading OfSpots(const Evidence& evidence, const Quantity& /*quantity*/) {
-  const v1::HidingSpots& spots = evidence.findings.spots();
+Reading OfSpots(const Answers& answers, const Quantity& /*quantity*/) {
+  const v1::HidingSpots& spots = answers.findings.spots();
   return Exactly(kIsCount ? spots.count() : spots.area(),
                  spots.spots().empty() ? "" : Where("best spot", spots.spots(0).patch()));
 }
 
 template <bool kIsCount>
-Reading OfAmbushes(const Evidence& evidence, const Quantity& /*quantity*/) {
-  const v1::Ambushes& all = evidence.findings.ambushes();
+Reading OfAmbushes(const Answers& answers, const Quantity& /*quantity*/) {
+  const v1::Ambushes& all = answers.findings.ambushes();
   return Exactly(kIsCount ? all.count() : all.area(),
                  all.ambushes().empty() ? "" : Where("largest", all.ambushes(0).patch()));
 }
@@ -96,35 +96,35 @@ Reading OfPath(const v1::HiddenPath& path, double found, double worst) {
   return {std::min(found, worst), std::max(found, worst), detail};
 }
 
-Reading Reachable(const Evidence& evidence, const Quantity& quantity) {
-  const v1::HiddenPath& path = evidence.findings.paths(quantity.path);
+Reading Reachable(const Answers& answers, const Quantity& quantity) {
+  const v1::HiddenPath& path = answers.findings.paths(quantity.path);
   return OfPath(path, path.end() == v1::PATH_END_ARRIVES ? 1 : 0, 0);
 }
 
-Reading ArrivalSeconds(const Evidence& evidence, const Quantity& quantity) {
-  const v1::HiddenPath& path = evidence.findings.paths(quantity.path);
+Reading ArrivalSeconds(const Answers& answers, const Quantity& quantity) {
+  const v1::HiddenPath& path = answers.findings.paths(quantity.path);
   return OfPath(path, path.end() == v1::PATH_END_ARRIVES ? path.seconds() : kInfinity, kInfinity);
 }
 
-Reading SecondsToSpare(const Evidence& evidence, const Quantity& quantity) {
-  const v1::HiddenPath& path = evidence.findings.paths(quantity.path);
+Reading SecondsToSpare(const Answers& answers, const Quantity& quantity) {
+  const v1::HiddenPath& path = answers.findings.paths(quantity.path);
   return OfPath(path, path.has_seconds_to_spare() ? path.seconds_to_spare() : -kInfinity,
                 -kInfinity);
 }
 
-Reading Lasts(const Evidence& evidence, const Quantity& quantity) {
-  const v1::HiddenPath& path = evidence.findings.paths(quantity.path);
+Reading Lasts(const Answers& answers, const Quantity& quantity) {
+  const v1::HiddenPath& path = answers.findings.paths(quantity.path);
   return OfPath(path, path.end() == v1::PATH_END_LASTS ? 1 : 0, 0);
 }
 
-Reading SurvivalSeconds(const Evidence& evidence, const Quantity& quantity) {
-  const v1::HiddenPath& path = evidence.findings.paths(quantity.path);
-  const double step = evidence.result.step_seconds();
+Reading SurvivalSeconds(const Answers& answers, const Quantity& quantity) {
+  const v1::HiddenPath& path = answers.findings.paths(quantity.path);
+  const double step = answers.result.step_seconds();
   return OfPath(path, path.seconds(), std::floor(path.seen_between_steps() / step) * step);
 }
 
-Reading CapacityArea(const Evidence& evidence, const Quantity& /*quantity*/) {
-  const v1::Capacity& capacity = evidence.result.capacity();
+Reading CapacityArea(const Answers& answers, const Quantity& /*quantity*/) {
+  const v1::Capacity& capacity = answers.result.capacity();
   std::string detail;
   if (capacity.lower_bound() < capacity.upper_bound()) {
     detail = "its search ran out of work; raise the scenario's capacity_budget";
@@ -132,15 +132,15 @@ Reading CapacityArea(const Evidence& evidence, const Quantity& /*quantity*/) {
     const v1::Bottleneck& widest = capacity.bottlenecks(0);
     detail = fmt::format("the widest bottleneck is from {} to {}, at {}",
                          Describe(widest.area().min()), Describe(widest.area().max()),
-                         Seconds(widest.first_step() * evidence.result.step_seconds()));
+                         Seconds(widest.first_step() * answers.result.step_seconds()));
   }
-  return {TidyProduct(capacity.lower_bound(), CellArea(evidence)),
-          TidyProduct(capacity.upper_bound(), CellArea(evidence)), detail};
+  return {TidyProduct(capacity.lower_bound(), CellArea(answers)),
+          TidyProduct(capacity.upper_bound(), CellArea(answers)), detail};
 }
 
 // Why the analysis says nothing of a quantity, if it does not.
-std::optional<std::string> FlawIn(const Evidence& evidence, const Quantity& quantity) {
-  const v1::AnalysisResult& result = evidence.result;
+std::optional<std::string> FlawIn(const Answers& answers, const Quantity& quantity) {
+  const v1::AnalysisResult& result = answers.result;
   const Measure& measure = *quantity.measure;
   for (const v1::AnalysisWarning& warning : result.warnings()) {
     const bool spoils = warning.code() == v1::ANALYSIS_WARNING_CODE_COARSE_GRID
@@ -151,7 +151,7 @@ std::optional<std::string> FlawIn(const Evidence& evidence, const Quantity& quan
   }
   const double duration = TidyProduct(result.steps() - 1, result.step_seconds());
   if (quantity.deadline > duration &&
-      evidence.findings.paths(quantity.path).end() == v1::PATH_END_FALLS_SHORT) {
+      answers.findings.paths(quantity.path).end() == v1::PATH_END_FALLS_SHORT) {
     return fmt::format("the scenario ends at {}, before the deadline; give it a duration",
                        Seconds(duration));
   }
@@ -194,11 +194,11 @@ bool Quantity::Moves() const {
          strategy != v1::STRATEGY_STAND_STILL;
 }
 
-Reading Quantity::ReadFrom(const Evidence& evidence) const {
-  if (const std::optional<std::string> flaw = FlawIn(evidence, *this)) return Unknown(*flaw);
-  Reading reading = measure->read(evidence, *this);
-  if (!evidence.findings.has_recheck() || std::isinf(reading.low)) return reading;
-  const v1::Confirmed& confirmed = ConfirmedOf(evidence.findings.recheck(), *this);
+Reading Quantity::ReadFrom(const Answers& answers) const {
+  if (const std::optional<std::string> flaw = FlawIn(answers, *this)) return Unknown(*flaw);
+  Reading reading = measure->read(answers, *this);
+  if (!answers.findings.has_recheck() || std::isinf(reading.low)) return reading;
+  const v1::Confirmed& confirmed = ConfirmedOf(answers.findings.recheck(), *this);
   if (confirmed.low() == 1) return reading;
   const auto part_of = [&](double value, double share) {
     return measure->unit == kCount ? std::ceil(value * share) : TidyProduct(value, share);

@@ -9,7 +9,7 @@
 
 namespace skulk::cli {
 
-struct Evidence {
+struct Answers {
   v1::AnalysisResult result;  // Without its lists of steps.
   v1::Findings findings;
 };
@@ -35,8 +35,8 @@ struct Quantity {
 
   // Whether it is about hiders who may move.
   bool Moves() const;
-  // If the evidence has a recheck, only the share that this confirms counts.
-  Reading ReadFrom(const Evidence& evidence) const;
+  // If the answers have a recheck, only the share that this confirms counts.
+  Reading ReadFrom(const Answers& answers) const;
 };
 
 struct Measure {
@@ -55,7 +55,7 @@ struct Measure {
   std::string_view name;
   Unit unit;
   Need need;
-  Reading (*read)(const Evidence&, const Quantity&);
+  Reading (*read)(const Answers&, const Quantity&);
 
   bool IsOfPath() const { return need == Need::kArrival || need == Need::kLongestLife; }
   std::string Format(double value) const;

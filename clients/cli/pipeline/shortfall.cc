@@ -27,8 +27,8 @@ v1::Patrol BlindGuard(const v1::AnalysisSpec& spec, const v1::Point& start) {
 }
 
 // With no deadline, and time besides to walk round the whole level.
-v1::AnalysisSpec Unwatched(const v1::AnalysisSpec& spec, const Evidence& evidence, int path) {
-  const v1::Grid& grid = evidence.result.grid();
+v1::AnalysisSpec Unwatched(const v1::AnalysisSpec& spec, const Answers& answers, int path) {
+  const v1::Grid& grid = answers.result.grid();
   const double perimeter = 2.0 * (grid.columns() + grid.rows()) * grid.cell_size();
   v1::AnalysisSpec unwatched;
   unwatched.set_cell_size(spec.cell_size());
@@ -36,8 +36,8 @@ v1::AnalysisSpec Unwatched(const v1::AnalysisSpec& spec, const Evidence& evidenc
   unwatched.add_strategies(v1::STRATEGY_STAND_STILL);
   v1::Scenario& scenario = *unwatched.mutable_scenario() = spec.scenario();
   scenario.clear_patrols();
-  *scenario.add_patrols() = BlindGuard(spec, evidence.findings.paths(path).waypoints(0).position());
-  scenario.set_duration(std::ceil(evidence.result.steps() * scenario.step_seconds() +
+  *scenario.add_patrols() = BlindGuard(spec, answers.findings.paths(path).waypoints(0).position());
+  scenario.set_duration(std::ceil(answers.result.steps() * scenario.step_seconds() +
                                   perimeter / spec.hider().speed()));
   v1::PathQuestion& question = *unwatched.mutable_questions()->add_paths();
   question = spec.questions().paths(path);
@@ -52,13 +52,13 @@ v1::AnalysisSpec Unwatched(const v1::AnalysisSpec& spec, const Evidence& evidenc
 std::string ExplainShortfall(Investigator& investigator, const Order& order,
                              const Quantity& quantity) {
   if (quantity.measure->need != Measure::Need::kArrival) return "";
-  const absl::StatusOr<Evidence> given = investigator.Collect(order);
+  const absl::StatusOr<Answers> given = investigator.Collect(order);
   if (!given.ok() || !given->findings.paths(quantity.path).has_distance_left()) return "";
   Order unwatched = order;
   unwatched.spec = Unwatched(order.spec, *given, quantity.path);
   unwatched.labels["grid"] = "unwatched";
   investigator.Place(unwatched);
-  const absl::StatusOr<Evidence> found = investigator.Collect(unwatched);
+  const absl::StatusOr<Answers> found = investigator.Collect(unwatched);
   if (!found.ok()) return "";
   const v1::HiddenPath& path = found->findings.paths(0);
   if (path.end() == v1::PATH_END_FALLS_SHORT) {

@@ -46,7 +46,7 @@ std::string JsonOf(const CheckResult& result) {
                                                    {"verdict", WordFor(trial.verdict())},
                                                    {"error", MessageOf(trial.error)},
                                                    {"warnings", AllWarningsOf(trial)},
-                                                   {"importNotes", trial.import_notes},
+                                                   {"importRemarks", trial.import_remarks},
                                                    {"levelChanged", trial.level_changed},
                                                    {"scenarioChanged", trial.scenario_changed},
                                                    {"nextSteps", Json::array()},

@@ -38,7 +38,7 @@ struct Trial {
   std::vector<Judgement> judgements;
   std::vector<std::string> warnings;  // Of the analysis.
   std::vector<std::string> level_warnings;
-  std::vector<std::string> import_notes;
+  std::vector<std::string> import_remarks;
   bool level_changed = false;  // These two are since the baseline.
   bool scenario_changed = false;
   std::vector<NextStep> next_steps;
