@@ -42,9 +42,9 @@ skulk_library(models
   PRIVATE skulk_engine_version onnx_proto)
 
 skulk_library(jobs
-  SOURCES jobs/analysis_job.cc jobs/cores.cc jobs/crowd_artifacts.cc jobs/lease_keeper.cc
-          jobs/map_artifacts.cc jobs/priority.cc jobs/subject.cc jobs/training_job.cc
-          jobs/worker_pool.cc jobs/workshop.cc
+  SOURCES jobs/analysis_job.cc jobs/cores.cc jobs/crowd_artifacts.cc jobs/launcher.cc
+          jobs/lease_keeper.cc jobs/map_artifacts.cc jobs/priority.cc jobs/subject.cc
+          jobs/training_job.cc jobs/worker_pool.cc jobs/workshop.cc
   PUBLIC skulk_models
   PRIVATE TBB::tbb)
 

@@ -82,7 +82,7 @@ class GrpcServer final : public Server {
         levels_(*store_, cache_, options.budgets),
         models_(*store_, cache_),
         pool_(*store_, *metrics_, PoolOptions(options),
-              [this](const JobRecord& job, const Context& context) { return Run(job, context); }),
+              [this](const JobRecord& job, const Context& context) { return Load(job, context); }),
         workshop_(cache_, levels_, *store_, pool_, *metrics_),
         gate_(options.load, secrets_->tokens(), *metrics_, [this] { return workshop_.waiting(); }),
         backend_{*store_,   cache_,    levels_, models_,         pool_,
@@ -198,12 +198,20 @@ class GrpcServer final : public Server {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<JobOutput> Run(const JobRecord& job, const Context& context) {
-    if (job.kind == kTrainingKind) return RunTrainingJob(*store_, *metrics_, job, context);
-    SKULK_ASSIGN_OR_RETURN(const PreparedAnalysis prepared,
-                           Prepare(levels_, *store_, job, context));
-    return RunAnalysisJob(*store_, job, prepared, workshop_.TablesOf(prepared.level, context),
-                          context);
+  absl::StatusOr<WorkerPool::Computation> Load(const JobRecord& job, const Context& context) {
+    if (job.kind == kTrainingKind) {
+      SKULK_ASSIGN_OR_RETURN(std::string packed, store_->GetJobSpec(job.id));
+      return [this, &job, &context, packed = std::move(packed)] {
+        return RunTrainingJob(job, packed, *metrics_, context);
+      };
+    }
+    SKULK_ASSIGN_OR_RETURN(v1::AnalysisSpec spec, StoredSpec(*store_, job.id));
+    SKULK_ASSIGN_OR_RETURN(PreparedAnalysis prepared,
+                           Prepare(levels_, job.level_id, spec, Budgets::Unlimited(), context));
+    return [this, &job, &context, spec = std::move(spec), prepared = std::move(prepared)] {
+      return RunAnalysisJob(job, spec, prepared, workshop_.TablesOf(prepared.level, context),
+                            context);
+    };
   }
 
   const ServerOptions options_;

@@ -30,8 +30,8 @@ absl::Status PinWarmer::WarmAll(const Context& context) {
     SKULK_RETURN_IF_ERROR(context.CheckCancelled());
     if (!status.ok()) ++cold;
     // One that is past a limit would be worked on again in vain, every few seconds.
-    const bool may_pass = MessageOf(status).ends_with("try again later");
-    if (absl::IsResourceExhausted(status) && !may_pass && bytes == 0) bytes = INT64_MAX;
+    const bool is_past_a_limit = absl::IsResourceExhausted(status) && !IsPassingOverload(status);
+    if (is_past_a_limit && bytes == 0) bytes = INT64_MAX;
     first_failure.Update(Within("level " + pin.level_id + ": ", status));
   }
   sizes_ = std::move(sizes);

@@ -29,9 +29,9 @@ void StallWatch::EndThoseOlderThan(std::chrono::duration<double> patience, Metri
   const std::string why = fmt::format(
       "the client neither read the reply nor sent the rest for {:g} s", patience.count());
   for (grpc_call* call : stalled) {
+    metrics.RecordRefusal(Refusal::kStalled);
     grpc_call_cancel_with_status(call, GRPC_STATUS_RESOURCE_EXHAUSTED, why.c_str(), nullptr);
     grpc_call_unref(call);
-    metrics.RecordRefusal(Refusal::kStalled);
   }
 }
 

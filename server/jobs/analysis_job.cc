@@ -81,12 +81,11 @@ absl::StatusOr<Inquiry> PrepareQuestions(const PreparedAnalysis& prepared,
   return inquiry;
 }
 
-absl::StatusOr<JobOutput> RunAnalysisJob(Store& store, const JobRecord& job,
+absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const v1::AnalysisSpec& spec,
                                          const PreparedAnalysis& prepared,
                                          const TableSource& tables, const Context& context) {
   const SightMap& map = prepared.level->sight;
   const AnalysisPlan& plan = prepared.plan;
-  SKULK_ASSIGN_OR_RETURN(const auto spec, StoredSpec(store, job.id));
   SKULK_ASSIGN_OR_RETURN(const Inquiry inquiry,
                          PrepareQuestions(prepared, spec, Budgets::Unlimited(), context));
   const int64_t own_stages = StagesOf({&plan, 1});

@@ -35,7 +35,7 @@ absl::StatusOr<Inquiry> PrepareQuestions(const PreparedAnalysis& prepared,
                                          const v1::AnalysisSpec& given, const Budgets& budgets,
                                          const Context& context);
 
-absl::StatusOr<JobOutput> RunAnalysisJob(Store& store, const JobRecord& job,
+absl::StatusOr<JobOutput> RunAnalysisJob(const JobRecord& job, const v1::AnalysisSpec& spec,
                                          const PreparedAnalysis& prepared,
                                          const TableSource& tables, const Context& context);
 

@@ -13,10 +13,10 @@ int64_t TrainingBytes(const TrainingPlan& plan, int64_t request_bytes) {
          kBytesPerParsedExample * (std::ssize(plan.learnt) + std::ssize(plan.held_out));
 }
 
-absl::StatusOr<JobOutput> RunTrainingJob(Store& store, Metrics& metrics, const JobRecord& job,
-                                         const Context& context) {
+absl::StatusOr<JobOutput> RunTrainingJob(const JobRecord& job, const std::string& packed_request,
+                                         Metrics& metrics, const Context& context) {
   SKULK_ASSIGN_OR_RETURN(const auto request,
-                         ParseStored<v1::CreateTrainingRequest>(Unpack(store.GetJobSpec(job.id))));
+                         ParseStored<v1::CreateTrainingRequest>(Unpack(packed_request)));
   SKULK_ASSIGN_OR_RETURN(const TrainingPlan plan, PlanOf(request));
   SKULK_ASSIGN_OR_RETURN(const TrainedNetwork trained, Train(plan, context));
   metrics.RecordTrainedExamples(std::ssize(plan.learnt));

@@ -12,7 +12,7 @@ inline constexpr const char* kTrainingKind = "training";
 // An upper estimate, given the size of the serialised request.
 int64_t TrainingBytes(const TrainingPlan& plan, int64_t request_bytes);
 
-absl::StatusOr<JobOutput> RunTrainingJob(Store& store, Metrics& metrics, const JobRecord& job,
-                                         const Context& context);
+absl::StatusOr<JobOutput> RunTrainingJob(const JobRecord& job, const std::string& packed_request,
+                                         Metrics& metrics, const Context& context);
 
 }  // namespace skulk

@@ -2,7 +2,6 @@
 
 #include <absl/time/clock.h>
 
-#include "core/base/status.h"
 #include "server/jobs/priority.h"
 #include "server/telemetry/log.h"
 
@@ -19,11 +18,11 @@ void LogStoreFailure(const absl::Status& status) {
 
 }  // namespace
 
-WorkerPool::WorkerPool(Store& store, Metrics& metrics, Options options, Runner runner)
+WorkerPool::WorkerPool(Store& store, Metrics& metrics, Options options, Loader loader)
     : store_(store),
       metrics_(metrics),
       options_(std::move(options)),
-      runner_(std::move(runner)),
+      loader_(std::move(loader)),
       leases_(store, metrics, options_.lease, options_.max_crashes) {}
 
 absl::Status WorkerPool::Start() {
@@ -84,21 +83,16 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
   const Context inner = {.is_cancelled = [&] { return stopping_ || context.is_cancelled(); }};
   const absl::Time asked = absl::Now();
   std::unique_lock lock(mutex_);
+  awaited_bytes_ += memory_bytes;
   while (!inner.is_cancelled() && !HasRoomNow(memory_bytes)) changed_.wait_for(lock, 100ms);
+  awaited_bytes_ -= memory_bytes;
   absl::Status status = inner.CheckCancelled();
   if (status.ok()) {
     const auto task = Begin({memory_bytes});
     lock.unlock();
     metrics_.RecordJobWait(kind, SecondsSince(asked));
     const absl::Time start = absl::Now();
-    status = CatchExceptions([&] {
-      absl::Status result;
-      std::thread([&] {
-        if (options_.yields_to_queries) LowerPriority(Priority::kJob);
-        result = CatchExceptions([&] { return work(inner); });
-      }).join();
-      return result;
-    });
+    status = RunAtJobPriority([&] { return work(inner); });
     if (status.ok()) metrics_.RecordJobRun(kind, SecondsSince(start));
     lock.lock();
     End(task);
@@ -107,8 +101,19 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
   return status;
 }
 
+absl::Status WorkerPool::RunAtJobPriority(absl::FunctionRef<absl::Status()> work) const {
+  return CatchExceptions([&] {
+    absl::Status status;
+    std::thread([&] {
+      if (options_.yields_to_queries) LowerPriority(Priority::kJob);
+      status = CatchExceptions(work);
+    }).join();
+    return status;
+  });
+}
+
 void WorkerPool::Work() {
-  if (options_.yields_to_queries) LowerPriority(Priority::kJob);
+  if (options_.yields_to_queries) LowerPriority(Priority::kAwaited);
   for (uint64_t version = Version(); !stopping_; version = Version()) {
     const std::optional<Tasks::iterator> task = Claim();
     if (!task) {
@@ -164,14 +169,23 @@ void WorkerPool::Run(Attempt& attempt) {
   const Context context = {.is_cancelled = [&] { return stopping_ || attempt.interrupted; },
                            .report_progress = [&](double share) { attempt.progress = share; }};
   const absl::Time start = absl::Now();
-  const absl::StatusOr<JobOutput> outcome = CatchExceptions([&] { return runner_(job, context); });
-  if (outcome.ok() || !(context.is_cancelled() || absl::IsUnavailable(outcome.status()))) {
+  const absl::StatusOr<JobOutput> outcome = CatchExceptions([&] { return Compute(job, context); });
+  const bool may_pass =
+      absl::IsUnavailable(outcome.status()) || IsPassingOverload(outcome.status());
+  if (outcome.ok() || !(context.is_cancelled() || may_pass)) {
     Record(job, outcome, SecondsSince(start));
     return;
   }
-  // The store was out of reach, which is no fault of the job's.
+  // The store was out of reach or the server too busy, which is no fault of the job's.
   if (!context.is_cancelled()) std::this_thread::sleep_for(500ms);
   Requeue(job);
+}
+
+absl::StatusOr<JobOutput> WorkerPool::Compute(const JobRecord& job, const Context& context) const {
+  SKULK_ASSIGN_OR_RETURN(const Computation compute, loader_(job, context));
+  absl::StatusOr<JobOutput> output;
+  SKULK_RETURN_IF_ERROR(RunAtJobPriority([&] { return (output = compute()).status(); }));
+  return output;
 }
 
 void WorkerPool::Requeue(const JobRecord& job) {
@@ -233,6 +247,10 @@ bool WorkerPool::HasMemory(int64_t bytes) const {
 }
 
 bool WorkerPool::HasRoomForJob(int64_t memory_bytes, bool runs_alone) const {
+  if (awaited_bytes_ > 0 &&
+      ReservedBytes() + awaited_bytes_ + memory_bytes > options_.memory_bytes) {
+    return false;
+  }
   return HasMemory(memory_bytes) && (tasks_.empty() || (!runs_alone && !tasks_.front().runs_alone));
 }
 

@@ -12,9 +12,15 @@
 #include <vector>
 
 #include "core/base/context.h"
+#include "core/base/status.h"
 #include "server/jobs/lease_keeper.h"
 
 namespace skulk {
+
+// Whether the server had no room for the work just then, and may have soon.
+inline bool IsPassingOverload(const absl::Status& status) {
+  return absl::IsResourceExhausted(status) && MessageOf(status).ends_with("try again later");
+}
 
 // Runs the store's queued jobs in their turn, on threads that yield the processor to queries.
 //
@@ -30,9 +36,12 @@ class WorkerPool {
     absl::Duration lease = absl::Seconds(30);
     int max_crashes = 3;
   };
-  using Runner = std::function<absl::StatusOr<JobOutput>(const JobRecord&, const Context&)>;
+  // Only this has a job's low priority, so it should hold nothing that a query could wait for.
+  using Computation = std::function<absl::StatusOr<JobOutput>()>;
+  // Fetches what a job needs from the store and the cache. Its arguments outlive the computation.
+  using Loader = std::function<absl::StatusOr<Computation>(const JobRecord&, const Context&)>;
 
-  WorkerPool(Store& store, Metrics& metrics, Options options, Runner runner);
+  WorkerPool(Store& store, Metrics& metrics, Options options, Loader loader);
   ~WorkerPool() { Stop(); }
 
   // Recovers what a dead server left, and begins work.
@@ -72,6 +81,8 @@ class WorkerPool {
   void Work();
   std::optional<Tasks::iterator> Claim();
   void Run(Attempt& attempt);
+  absl::StatusOr<JobOutput> Compute(const JobRecord& job, const Context& context) const;
+  absl::Status RunAtJobPriority(absl::FunctionRef<absl::Status()> work) const;
   void Requeue(const JobRecord& job);
   void Record(const JobRecord& job, const absl::StatusOr<JobOutput>& outcome, double seconds);
   // Tries again while the store is out of reach, or until the pool stops.
@@ -91,7 +102,7 @@ class WorkerPool {
   Store& store_;
   Metrics& metrics_;
   const Options options_;
-  const Runner runner_;
+  const Loader loader_;
   LeaseKeeper leases_;
   std::atomic<bool> stopping_ = false;
   std::mutex claiming_;
@@ -100,6 +111,7 @@ class WorkerPool {
   std::condition_variable changed_;
   uint64_t version_ = 0;
   Tasks tasks_;
+  int64_t awaited_bytes_ = 0;  // By callers of RunNow. No job begins that would take them.
   std::vector<std::jthread> threads_;
 };
 

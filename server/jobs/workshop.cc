@@ -3,8 +3,6 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/time/clock.h>
 
-#include <thread>
-
 #include "server/jobs/priority.h"
 #include "server/telemetry/log.h"
 
@@ -67,14 +65,14 @@ Workshop::Made Workshop::Await(const std::string& id, const Context& context,
     if (builds_.size() == kMostBuilds) {
       return TooLarge("the server has {} tables to build already; try again later", kMostBuilds);
     }
-    std::packaged_task<Made()> task(std::move(make));
-    const std::shared_future<Made> result = task.get_future().share();
-    std::thread([this, id, task = std::move(task)]() mutable {
-      task();
+    const auto task = std::make_shared<std::packaged_task<Made()>>(std::move(make));
+    const std::shared_future<Made> result = task->get_future().share();
+    builders_.Launch([this, id, task] {
+      (*task)();
       const std::scoped_lock ending(mutex_);
       builds_.erase(id);
       build_ended_.notify_all();
-    }).detach();
+    });
     builds_[id] = result;
   }
   const std::shared_future<Made> result = builds_[id];
@@ -92,7 +90,7 @@ TableSource Workshop::TablesOf(const SharedLevel& level, const Context& context)
     const auto build = [this, level, key](const Context& inner) -> Cache::Shared<CachedTable> {
       const absl::Time asked = absl::Now();
       const std::scoped_lock turn(table_bench_);
-      if (pool_.yields_to_queries()) LowerPriority(Priority::kTable);
+      if (pool_.yields_to_queries()) LowerPriority(Priority::kAwaited);
       const absl::Time start = absl::Now();
       metrics_.RecordJobWait(kTableKind, absl::ToDoubleSeconds(start - asked));
       SKULK_ASSIGN_OR_RETURN(ValueTable table, ValueTable::Build(level->sight, key, inner));
@@ -110,7 +108,7 @@ TableSource Workshop::TablesOf(const SharedLevel& level, const Context& context)
 TerrainSource Workshop::TerrainsOf(const SharedLevel& level, const Context& context) {
   return [this, &level, &context](const TerrainKey& key) -> absl::StatusOr<SharedTerrain> {
     const auto build = [this, level, key](const Context& inner) -> Cache::Shared<CachedTerrain> {
-      if (pool_.yields_to_queries()) LowerPriority(Priority::kTable);
+      if (pool_.yields_to_queries()) LowerPriority(Priority::kAwaited);
       const absl::Time start = absl::Now();
       SKULK_ASSIGN_OR_RETURN(Terrain terrain, Terrain::Survey(*level->level, key, inner));
       metrics_.RecordJobRun(kTerrainKind, absl::ToDoubleSeconds(absl::Now() - start));

@@ -11,6 +11,7 @@
 #include "core/hiding/table_shelf.h"
 #include "core/seeking/terrain.h"
 #include "server/jobs/analysis_job.h"
+#include "server/jobs/launcher.h"
 #include "server/jobs/worker_pool.h"
 
 namespace skulk {
@@ -70,6 +71,7 @@ class Workshop {
   std::mutex mutex_;
   std::condition_variable build_ended_;
   std::map<std::string, std::shared_future<Made>> builds_;
+  Launcher builders_;  // A job may ask first for a table that ticks then wait for.
 };
 
 }  // namespace skulk

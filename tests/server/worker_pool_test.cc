@@ -97,6 +97,7 @@ class WorkerPoolTest : public testing::Test {
  private:
   absl::StatusOr<JobOutput> Run(const JobRecord& job, const Context& context) {
     if (job.id == "cut off" && job.attempts == 1) return absl::UnavailableError("store: gone");
+    if (job.id == "crowded" && job.attempts == 1) return TooLarge("no room; try again later");
     if (job.id == "greedy") throw std::bad_alloc();
     for (;; std::this_thread::sleep_for(1ms)) {
       SKULK_RETURN_IF_ERROR(context.CheckCancelled());
@@ -112,9 +113,11 @@ class WorkerPoolTest : public testing::Test {
  public:
   std::unique_ptr<Store> store = OpenSqliteStore(kInMemoryStore).value();
   Metrics metrics{*store};
+  std::atomic<int> policy_of_loader = -1;
   WorkerPool pool{
       *store, metrics, {3, 100, {"test"}}, [this](const JobRecord& job, const Context& context) {
-        return Run(job, context);
+        policy_of_loader = sched_getscheduler(gettid());
+        return [this, &job, &context] { return Run(job, context); };
       }};
 };
 
@@ -130,6 +133,7 @@ TEST_F(WorkerPoolTest, AdmitsJobsInOrderAsTheirMemoryFits) {
   EXPECT_TRUE(Reaches("b", JobState::kRunning));
   EXPECT_TRUE(Reaches("c", JobState::kRunning));
   EXPECT_EQ(std::stoi(store->GetJob("a")->summary), SCHED_IDLE);
+  EXPECT_EQ(policy_of_loader, sched_getscheduler(gettid()));
 }
 
 TEST_F(WorkerPoolTest, AJobThatSawACrashRunsAlone) {
@@ -162,12 +166,14 @@ TEST_F(WorkerPoolTest, RunningOutOfMemoryFailsOnlyThatJob) {
   EXPECT_TRUE(Reaches("next", JobState::kRunning));
 }
 
-TEST_F(WorkerPoolTest, AJobThatLostTheStoreIsTriedAgainWithoutBlame) {
+TEST_F(WorkerPoolTest, AJobThatLostTheStoreOrFoundNoRoomIsTriedAgainWithoutBlame) {
   ASSERT_TRUE(pool.Start().ok());
-  Release("cut off");
-  Queue("cut off", 1);
-  ASSERT_TRUE(Reaches("cut off", JobState::kSucceeded));
-  EXPECT_EQ(store->GetJob("cut off")->crashes, 0);
+  for (const char* id : {"cut off", "crowded"}) {
+    Release(id);
+    Queue(id, 1);
+    ASSERT_TRUE(Reaches(id, JobState::kSucceeded));
+    EXPECT_EQ(store->GetJob(id)->crashes, 0);
+  }
 }
 
 TEST_F(WorkerPoolTest, PassingWorkWaitsForMemoryUntilItIsCancelled) {
@@ -178,6 +184,26 @@ TEST_F(WorkerPoolTest, PassingWorkWaitsForMemoryUntilItIsCancelled) {
   EXPECT_TRUE(absl::IsNotFound(pool.RunNow("path", 40, {}, work)));
   int polls = 0;
   EXPECT_TRUE(absl::IsCancelled(pool.RunNow("path", 41, {[&] { return ++polls > 2; }}, work)));
+}
+
+TEST_F(WorkerPoolTest, QueuedJobsLeaveTheMemoryThatPassingWorkWaitsFor) {
+  ASSERT_TRUE(pool.Start().ok());
+  Queue("a", 40);
+  Queue("b", 40);
+  Queue("next", 40);
+  ASSERT_TRUE(Reaches("b", JobState::kRunning));
+  int polls = 0;
+  const auto end_one_then_the_other = [&] {
+    if (++polls == 1) Release("a");
+    if (polls == 8) Release("b");
+    return polls > 200;
+  };
+  const auto work = [&](const Context&) {
+    EXPECT_EQ(StateOf("next"), JobState::kQueued);
+    return absl::OkStatus();
+  };
+  EXPECT_TRUE(pool.RunNow("path", 70, {end_one_then_the_other}, work).ok());
+  EXPECT_TRUE(Reaches("next", JobState::kRunning));
 }
 
 }  // namespace

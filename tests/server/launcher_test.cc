@@ -1,0 +1,27 @@
+#include "server/jobs/launcher.h"
+
+#include <gtest/gtest.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <future>
+
+#include "server/jobs/priority.h"
+
+namespace skulk {
+namespace {
+
+TEST(Launcher, WorkDoesNotInheritAJobsPriority) {
+  Launcher launcher;
+  std::promise<int> policy;
+  std::future<int> told = policy.get_future();
+  std::thread([&] {
+    LowerPriority(Priority::kJob);
+    EXPECT_EQ(sched_getscheduler(gettid()), SCHED_IDLE);
+    launcher.Launch([&] { policy.set_value_at_thread_exit(sched_getscheduler(gettid())); });
+  }).join();
+  EXPECT_EQ(told.get(), sched_getscheduler(gettid()));
+}
+
+}  // namespace
+}  // namespace skulk
