@@ -5,11 +5,12 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from ports import port_for
 
 # It refuses to run as root.
 OWNER = "postgres" if os.geteuid() == 0 else None
@@ -29,8 +30,7 @@ class Postgres:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.password = secrets.token_hex(12)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port: int = free.getsockname()[1]
+        self.port = port_for(self)
         hand_over(folder)
         (folder / "password").write_text(self.password)
         flags = ["--auth=scram-sha-256", "--pwfile=password", "--encoding=UTF8", "--no-locale"]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import grpc
 import pytest
+from ports import port_for
 from skulk.v1 import analysis_pb2 as analysis
 from skulk.v1 import analysis_pb2_grpc, level_pb2_grpc, match_pb2_grpc, visibility_pb2_grpc
 from skulk.v1 import level_pb2 as level
@@ -127,12 +128,12 @@ class Daemon:
         self.environment = {**ENVIRONMENT, **(environment or {})}
         self.log = folder / "skulkd.log"
         self.flags = flags
-        self.port = 0
-        self.http_port = 0 if http else None
+        self.port = port_for(self)
+        self.http_port = port_for(self) if http else None
         self.start()
 
     def start(self):
-        """After the first time, on the same ports."""
+        """On the same ports each time."""
         addresses = ["--listen", f"127.0.0.1:{self.port}", "--metrics", "127.0.0.1:0"]
         if self.http_port is not None:
             addresses += ["--http", f"127.0.0.1:{self.http_port}"]

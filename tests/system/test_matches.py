@@ -208,7 +208,7 @@ def test_a_game_with_short_deadlines_gets_its_table(daemon):
 
     def is_answered():
         try:
-            return daemon.matches.Tick(request, timeout=0.03)
+            return daemon.matches.Tick(request, timeout=0.015)
         except grpc.RpcError as error:
             missed.append(error.code())
             return False

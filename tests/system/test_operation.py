@@ -77,6 +77,8 @@ def test_metrics_and_logs(start_daemon):
     with pytest.raises(grpc.RpcError):
         daemon.channel.unary_unary("/skulk.v1.Invented/Method")(b"")
 
+    wait_for(lambda: daemon.metrics()['skulk_job_wait_seconds_count{kind="analysis"}'] == 2)
+    wait_for(lambda: daemon.metrics()["skulk_workers_busy"] == 1)
     metrics = daemon.metrics()
     create = 'method="skulk.v1.AnalysisService/CreateAnalysis"'
     expected = {
@@ -90,7 +92,6 @@ def test_metrics_and_logs(start_daemon):
         'skulk_cache_misses_total{kind="level"}': 1,
     }
     assert {key: metrics[key] for key in expected} == expected
-    wait_for(lambda: daemon.metrics()['skulk_job_wait_seconds_count{kind="analysis"}'] == 2)
     for key in (
         "queue_oldest_age_seconds",
         'cache_hits_total{kind="level"}',

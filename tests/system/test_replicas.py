@@ -4,7 +4,6 @@ import collections
 import contextlib
 import random
 import signal
-import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +23,7 @@ from harness import (
     spec,
     wait_for,
 )
+from ports import port_for
 from postgres import program
 from results import analyse
 from skulk.v1 import analysis_pb2 as analysis
@@ -116,8 +116,7 @@ def test_a_pinned_level_is_warm_before_a_replica_listens(cluster):
 
 def test_a_replica_has_metrics_while_it_warms_its_pins(cluster):
     cluster.add().stop()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = port_for(cluster)
     command = [program("psql"), "-XAtq", cluster.url]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with ThreadPoolExecutor() as threads, subprocess.Popen(command, **pipes) as psql:
@@ -211,7 +210,7 @@ def test_a_restart_of_postgres_loses_nothing(cluster, postgres, mode):
     game = Game(other)
     token = play_unary(other, game, 1)[0].token
     running, queued = one.create(SLOW), one.create(spec())
-    wait_for(lambda: len(one.events("job_started")) == 2)
+    wait_for(lambda: one.get(running).progress > 0)
     postgres.stop(mode)
     try:
         outlasts_the_lease = time.monotonic() + 4

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import signal
 import sqlite3
 import subprocess
 import tempfile
@@ -164,9 +165,11 @@ def test_postgres_survives_a_full_disk(postgres, cluster):
 
 
 def test_old_results_go_unless_a_pin_names_them(start_daemon):
-    daemon = start_daemon("--keep-days", str(3 / 86_400))
+    daemon = start_daemon()
     named = analyse(daemon, spec())
     skulk("level", "pin", named.level_id, "--analysis", named.id, "--server", daemon.address)
+    daemon.flags = ("--keep-days", str(3 / 86_400))
+    daemon.restart(signal.SIGTERM)
     old, running = analyse(daemon, spec()), daemon.create(ENDLESS)
     assert wait_for(lambda: daemon.events("job_expired"))[0]["job_id"] == old.id
     assert {job.id for job in daemon.jobs()} == {named.id, running.id}

@@ -28,7 +28,7 @@ with skulk.Match(None, level) as match:
         guard["position"] = (9.5, 3 + 1.5 * now)
         match.send({"time": now, "step_seconds": STEP, "observers": [guard], "npcs": [thief]})
         time.sleep(STEP)
-        # The match's clock starts with its first answer.
-        frame += latest.answer is not None
+        # The match's clock runs only while it has an answer that holds.
+        frame += latest.answer is not None and not latest.expired
     match.save("match.json")
 print("The thief ends at", thief["position"])
