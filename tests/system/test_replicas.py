@@ -324,15 +324,19 @@ def test_a_rolling_restart_changes_no_move(cluster):
 def test_streams_are_shed_at_jittered_ages(cluster):
     replica = cluster.add("--stream-seconds", "2")
     game = Game(replica, npcs=[])
-    streams = [Stream(replica) for _ in range(12)]
-    for stream in streams:
-        stream.ask(game.request(time=0, events=[]))
-    for stream in streams:
+
+    def play_until_shed(request):
+        stream = Stream(replica)
+        stream.ask(request)
         assert next(stream.replies).token
         # A retired connection may close before its last stream's message is sent.
         with refused("UNAVAILABLE", ""):
             next(stream.replies)
         stream.requests.put(None)
+
+    # All read at once, for gRPC drops what is unread when that connection closes.
+    with ThreadPoolExecutor(12) as threads:
+        list(threads.map(play_until_shed, [game.request(time=0, events=[])] * 12))
 
     def ages():
         ended = [e["seconds"] for e in replica.events("rpc_ended") if "its age" in e["error"]]
