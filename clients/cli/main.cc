@@ -182,16 +182,8 @@ class CommandLine {
         .add_flag("--force", options_.force, "Delete its analyses too");
 
     AddWarmFlags(AddOnLevel(level, "warm", "Prepare a server for a match on a level", WarmLevel));
-    CLI::App& pin =
-        AddOnLevel(level, "pin", "Keep a level warm on every replica, and undeleted", PinLevel);
-    AddWarmFlags(pin);
-    pin.get_option("--npc-speed")->required(false);
-    AddFile(pin, "--request", options_.match.request,
-            "Instead of those flags, a WarmLevelRequest as JSON")
-        ->excludes("--npc-speed");
-    for (const char* flag : {"--radius", "--crouch", "--fov", "--range", "--pace"}) {
-      pin.get_option(flag)->needs("--npc-speed");
-    }
+    AddWarmFlags(
+        AddOnLevel(level, "pin", "Keep a level warm on every replica, and undeleted", PinLevel));
     AboutStore(AddOnLevel(level, "unpin", "Take a level's pin away", UnpinLevel));
     AboutStore(Add(level, "pins", "List the pinned levels", ListPins));
   }
@@ -204,6 +196,13 @@ class CommandLine {
         ->group("Observers");
     app.add_option("--analysis", options_.job, "One that ticks will name as their known patrol")
         ->type_name("JOB");
+    app.get_option("--npc-speed")->required(false);
+    AddFile(app, "--request", options_.match.request,
+            "A WarmLevelRequest as JSON, for seekers or several kinds of NPC")
+        ->excludes("--npc-speed");
+    for (const char* flag : {"--radius", "--crouch", "--fov", "--range", "--pace"}) {
+      app.get_option(flag)->needs("--npc-speed");
+    }
   }
 
   void AddPriority(CLI::App& app) {

@@ -9,12 +9,11 @@
 namespace skulk::cli {
 namespace {
 
-absl::StatusOr<v1::WarmLevelRequest> WarmthOf(Client& client, const Options& options,
-                                              bool needs_npc) {
+absl::StatusOr<v1::WarmLevelRequest> WarmthOf(Client& client, const Options& options) {
   v1::WarmLevelRequest request;
   if (!options.match.request.empty()) {
     SKULK_RETURN_IF_ERROR(ReadRequest(options.match.request, request));
-  } else if (needs_npc || options.match.npc_speed != 0) {
+  } else if (options.match.npc_speed != 0) {
     *request.add_npcs() = NpcOf(options);
     v1::TickObserver& observer = *request.add_observers();
     *observer.mutable_cone() = ConeOf(options.observers);
@@ -39,7 +38,10 @@ absl::Status WarmLevel(Client& client, const Options& options) {
   if (!client.IsRemote()) {
     return FailedPrecondition("only a server keeps what is warmed; give --server");
   }
-  SKULK_ASSIGN_OR_RETURN(const v1::WarmLevelRequest request, WarmthOf(client, options, true));
+  if (options.match.npc_speed == 0 && options.match.request.empty() && options.job.empty()) {
+    return InvalidArgument("say what to warm: --npc-speed above 0, --request or --analysis");
+  }
+  SKULK_ASSIGN_OR_RETURN(const v1::WarmLevelRequest request, WarmthOf(client, options));
   SKULK_ASSIGN_OR_RETURN(const v1::WarmLevelResponse response, client.WarmLevel(request));
   if (options.json) {
     PrintJson(response);
@@ -52,7 +54,7 @@ absl::Status WarmLevel(Client& client, const Options& options) {
 absl::Status PinLevel(Client& client, const Options& options) {
   SKULK_RETURN_IF_ERROR(client.RequireLastingStore());
   v1::PinLevelRequest request;
-  SKULK_ASSIGN_OR_RETURN(*request.mutable_pin(), WarmthOf(client, options, false));
+  SKULK_ASSIGN_OR_RETURN(*request.mutable_pin(), WarmthOf(client, options));
   SKULK_ASSIGN_OR_RETURN(const v1::PinLevelResponse response, client.PinLevel(request));
   if (options.json) {
     PrintJson(response);

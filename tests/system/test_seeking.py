@@ -7,6 +7,7 @@ import zlib
 
 import pytest
 from browser import Page, start_chromium
+from google.protobuf.json_format import MessageToJson
 from harness import EXAMPLES, Stream, point, rectangle, refused, skulk, skulk_json, wait_for
 from skulk.storage.v1.match_token_pb2 import MatchToken
 from skulk.v1 import match_pb2 as match
@@ -180,9 +181,13 @@ def test_bad_seekers_and_evidence_are_named(shared_daemon):
         shared_daemon.matches.Tick(hunt.request(search={"cell_size": 1500}))
 
 
-def test_a_warmed_level_builds_nothing_for_its_seekers(daemon):
+def test_a_warmed_level_builds_nothing_for_its_seekers(daemon, tmp_path):
     hunt = Hunt(daemon)
-    daemon.matches.WarmLevel(match.WarmLevelRequest(level_id=hunt.level_id, observers=hunt.guards))
+    warm = ["level", "warm", hunt.level_id, "--server", daemon.address]
+    assert "say what to warm" in skulk(*warm, status=2).stderr
+    request = tmp_path / "warm.json"
+    request.write_text(MessageToJson(match.WarmLevelRequest(observers=hunt.guards)))
+    skulk(*warm, "--request", request)
     misses = daemon.metrics()['skulk_cache_misses_total{kind="terrain"}']
     assert misses == 3
     daemon.matches.Tick(hunt.request())
