@@ -56,7 +56,9 @@ bool Vicinity::IsSafeToStay() {
 Vicinity::Stretch Vicinity::StretchFrom(int first, double distance) {
   const Point point = OnCircle(hider_->position, distance, first);
   const auto [is_hidden, slack] = Patch().At(point);
-  const auto degrees_alike = static_cast<int>(slack / distance * (180 / std::numbers::pi));
+  const double turn = slack / distance * (180 / std::numbers::pi);
+  // It is NaN if the reach has rounded to zero.
+  const int degrees_alike = turn < kDegrees ? static_cast<int>(turn) : kDegrees;
   if (!is_hidden) return {false, first + 1 + degrees_alike};
   const int end = std::min(first + 1 + degrees_alike, kDegrees);
   if (confines_ == nullptr && Around().IsFree()) return {true, end};

@@ -114,3 +114,12 @@ def test_bad_specs_are_refused_by_field(start_daemon):
         with refused("RESOURCE_EXHAUSTED", text):
             daemon.create(too_large)
     assert not daemon.jobs()
+
+
+def test_a_hider_whose_reach_rounds_to_zero_stands_still(daemon):
+    played = ["STRATEGY_HYBRID", "STRATEGY_MAX_SHADOW", "STRATEGY_SIMPLE_GREEDY"]
+    slow = spec(cell=0.5, hider={"speed": 5e-324}, strategies=["STRATEGY_STAND_STILL", *played])
+    job = daemon.finish(daemon.create(slow))
+    still = daemon.survival(job, strategy="STRATEGY_STAND_STILL")
+    assert len(set(still)) > 2
+    assert [daemon.survival(job, strategy=each) for each in played] == [still] * 3
