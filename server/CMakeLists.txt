@@ -69,6 +69,7 @@ skulk_library(server
 
 add_subdirectory(http)
 
-add_executable(skulkd daemon/main.cc daemon/settings.cc daemon/tools.cc)
+add_executable(skulkd daemon/config_file.cc daemon/main.cc daemon/settings.cc daemon/tools.cc)
 target_link_libraries(skulkd PRIVATE
-  skulk_http skulk_postgres skulk_server gRPC::grpc++_reflection prometheus-cpp::pull)
+  skulk_http skulk_postgres skulk_server gRPC::grpc++_reflection prometheus-cpp::pull
+  tomlplusplus::tomlplusplus)

@@ -1,6 +1,5 @@
 #include "server/daemon/settings.h"
 
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "core/formats/text.h"
 #include "server/access/addresses.h"
 #include "server/access/secrets.h"
+#include "server/daemon/config_file.h"
 #include "server/flags.h"
 #include "server/http/origins.h"
 #include "server/jobs/cores.h"
@@ -19,36 +19,6 @@
 
 namespace skulk {
 namespace {
-
-// As editors on Windows save it, and with either - or _ in a key.
-class ConfigFile final : public CLI::ConfigTOML {
- public:
-  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
-    const std::string bytes(std::istreambuf_iterator<char>(input), {});
-    if (Trim(bytes).empty()) return {};
-    const absl::StatusOr<std::string> text = DecodeText(bytes);
-    if (!text.ok()) throw CLI::ConfigError("--config: " + MessageOf(text.status()));
-    std::istringstream decoded(absl::StrReplaceAll(*text, {{"\u00A0", " "}}));
-    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(decoded);
-    for (CLI::ConfigItem& item : items) {
-      // CLI11 would quote the line, which may hold a password.
-      if (item.fullname().find_first_of(":/@ ") != std::string::npos) {
-        throw CLI::ConfigError(fmt::format("--config: line {} is not KEY = VALUE",
-                                           LineAt(*text, text->find(item.fullname()))));
-      }
-      item.name = absl::StrReplaceAll(Lower(item.name), {{"_", "-"}});
-      if (item.name == "http-hosts" || item.name == "http-origins") {
-        item.inputs = {absl::StrJoin(item.inputs, ",")};
-      }
-      if (item.inputs.size() > 1) {
-        throw CLI::ConfigError(fmt::format(
-            "--config: {} has several values; quote it, and write decimals with a point",
-            item.name));
-      }
-    }
-    return items;
-  }
-};
 
 template <typename Number>
 CLI::Option* AddNumber(CLI::App& app, const std::string& name, Number& value, double least,

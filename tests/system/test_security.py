@@ -318,8 +318,26 @@ def test_a_flag_outweighs_a_variable_which_outweighs_the_file(start_daemon, tmp_
         assert name[7:].lower() in skulkd("--check", env={name: value}, status=2).stderr
     for text, cause in [
         ("wrokers = 2", "wrokers"),
-        ("keep_days = 0,5", "keep-days"),
+        ("keep_days = 0,5", "decimals with a point"),
+        ("workers = []", "line 1 must give one"),
+        ("workers = 1\nworkers = 2", "line 2 sets a key again"),
+        ("max_ticks = 1\nmax-ticks = 2", "spells differently"),
+        ("[server]\nworkers = 2", "line 1 begins a table"),
         ("role = 'x'", "--role"),
     ]:
         config.write_text(text)
         assert cause in skulkd("--check", "--config", config, status=2).stderr
+
+
+def test_quoted_settings_are_read_whole(tmp_path):
+    config, tokens = tmp_path / "skulkd.toml", tmp_path / 'run#2, "ours".txt'
+    skulkd("add-token", "game", "--tokens", tokens, "--scopes", "query")
+    config.write_text(
+        f"tokens = {json.dumps(str(tokens))}  # A comment\n"
+        "store = ':memory:'\nkeep_days = 0.5\ncache_mib = 2_048\nallow_anyone = false\n"
+        "http_hosts = [\n  'a.example',  # Ours\n]\nhttp_origins = []\n"
+    )
+    skulkd("--check", "--config", config)
+    tokens.unlink()
+    failure = json.loads(skulkd("--check", "--config", config, status=1).stderr)
+    assert failure["error"].startswith(f"{tokens}: ")
