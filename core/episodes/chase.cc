@@ -99,6 +99,7 @@ absl::StatusOr<Chase> OpenEpisode(const Venue& venue, const EpisodeSpec& spec, i
                                   const Context& context) {
   constexpr int kMostDraws = 1'000'000;
   constexpr int kMostChases = 3000;
+  constexpr double kLeastStepInRanges = 1e-6;
   const Level& level = venue.map.level();
   const Scene scene(level);
   const FloorParts parts = scene.FindParts();
@@ -116,6 +117,14 @@ absl::StatusOr<Chase> OpenEpisode(const Venue& venue, const EpisodeSpec& spec, i
   const double catching_distance =
       3 * spec.seeker.speed * spec.step_seconds + spec.seeker.radius + spec.hider.radius;
   const double extent = std::min(spec.cone.range, level.bounds().Diagonal());
+  // Or every chase would be played to its end in vain.
+  if (const double reach = spec.hider.speed * spec.step_seconds;
+      reach < kLeastStepInRanges * extent) {
+    return InvalidArgument(
+        "no episode can begin: the hider moves only {:.6g} in a step, and a seeker sees {:.6g}; "
+        "give it more speed, or a longer step",
+        reach, extent);
+  }
   int chases = 0;
   for (int draw = 0; draw < kMostDraws && chases < kMostChases; ++draw) {
     const auto [seeker, triangle] = places.Anywhere();

@@ -237,6 +237,7 @@ def test_each_flag_changes_the_episodes(flags):
         (["--fov", 400], "--fov:"),
         (["--cell", 0.001], "--cell: 0.001 cuts the level"),
         (["--seeker-radius", 50], "no episode can begin"),
+        (["--step", 1e-9], "the hider moves only 8e-10"),
         (["--replay", 200, "--report", "x.html"], "--replay: got 200"),
     ],
 )
