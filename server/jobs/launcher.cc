@@ -1,7 +1,5 @@
 #include "server/jobs/launcher.h"
 
-#include <system_error>
-
 namespace skulk {
 
 Launcher::Launcher() : thread_([this](const std::stop_token& stop) { StartThreads(stop); }) {}
@@ -18,8 +16,8 @@ void Launcher::StartThreads(const std::stop_token& stop) {
     try {
       std::thread(unstarted_.front()).detach();
       unstarted_.pop_front();
-    } catch (const std::system_error&) {
-      // The system has no thread to spare for now.
+    } catch (const std::exception&) {
+      // The system has no thread or memory to spare for now.
       changed_.wait_for(lock, std::chrono::milliseconds(100));
     }
   }

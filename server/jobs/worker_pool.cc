@@ -83,9 +83,13 @@ absl::Status WorkerPool::RunNow(const std::string& kind, int64_t memory_bytes,
   const Context inner = {.is_cancelled = [&] { return stopping_ || context.is_cancelled(); }};
   const absl::Time asked = absl::Now();
   std::unique_lock lock(mutex_);
-  awaited_bytes_ += memory_bytes;
-  while (!inner.is_cancelled() && !HasRoomNow(memory_bytes)) changed_.wait_for(lock, 100ms);
-  awaited_bytes_ -= memory_bytes;
+  while (!inner.is_cancelled() && !HasRoomNow(memory_bytes)) {
+    // Any number may wait for their turn, and must not keep jobs from memory that is free.
+    const int64_t awaited = HasMemory(memory_bytes) ? 0 : memory_bytes;
+    awaited_bytes_ += awaited;
+    changed_.wait_for(lock, 100ms);
+    awaited_bytes_ -= awaited;
+  }
   absl::Status status = inner.CheckCancelled();
   if (status.ok()) {
     const auto task = Begin({memory_bytes});

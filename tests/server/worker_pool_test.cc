@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <future>
+#include <latch>
 #include <set>
 
 #include "server/store/schema.h"
@@ -204,6 +205,32 @@ TEST_F(WorkerPoolTest, QueuedJobsLeaveTheMemoryThatPassingWorkWaitsFor) {
   };
   EXPECT_TRUE(pool.RunNow("path", 70, {end_one_then_the_other}, work).ok());
   EXPECT_TRUE(Reaches("next", JobState::kRunning));
+}
+
+TEST_F(WorkerPoolTest, PassingWorkThatWaitsOnlyForItsTurnHoldsUpNoJob) {
+  ASSERT_TRUE(pool.Start().ok());
+  std::latch begun(3);
+  std::latch may_end(1);
+  const auto hold_a_turn = [&](const Context&) {
+    begun.count_down();
+    may_end.wait();
+    return absl::OkStatus();
+  };
+  std::array<std::jthread, 3> holders;
+  for (std::jthread& holder : holders) {
+    holder = std::jthread([&] { EXPECT_TRUE(pool.RunNow("path", 1, {}, hold_a_turn).ok()); });
+  }
+  begun.wait();
+  std::atomic<int> polls = 0;
+  const std::jthread waiter([&] {
+    const auto work = [](const Context&) { return absl::OkStatus(); };
+    EXPECT_TRUE(pool.RunNow("path", 90, {[&] { return ++polls < 0; }}, work).ok());
+  });
+  while (polls == 0) std::this_thread::yield();
+  Release("a");
+  Queue("a", 50);
+  EXPECT_TRUE(Reaches("a", JobState::kSucceeded));
+  may_end.count_down();
 }
 
 }  // namespace
