@@ -54,6 +54,10 @@ std::vector<CLI::ConfigItem> ConfigFile::from_config(std::istream& input) const 
   std::vector<CLI::ConfigItem> items;
   for (const auto& [key, value] : ParseToml(absl::StrReplaceAll(*text, {{"\u00A0", " "}}))) {
     const std::string name = absl::StrReplaceAll(Lower(key.str()), {{"_", "-"}});
+    // CLI11 would quote it as an unknown key.
+    if (name.find_first_of(":/@= ") != std::string::npos) {
+      RefuseLine(key.source(), "is not KEY = VALUE");
+    }
     if (std::ranges::count(items, name, &CLI::ConfigItem::name) > 0) {
       RefuseLine(key.source(), "has a key that another line spells differently");
     }

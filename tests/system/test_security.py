@@ -319,6 +319,7 @@ def test_a_flag_outweighs_a_variable_which_outweighs_the_file(start_daemon, tmp_
     for text, cause in [
         ("wrokers = 2", "wrokers"),
         ("keep_days = 0,5", "decimals with a point"),
+        ("'postgresql://me:hunter2@db.example' = 1", "line 1 is not KEY = VALUE"),
         ("workers = []", "line 1 must give one"),
         ("workers = 1\nworkers = 2", "line 2 sets a key again"),
         ("max_ticks = 1\nmax-ticks = 2", "spells differently"),
