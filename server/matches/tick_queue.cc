@@ -28,8 +28,9 @@ absl::Status KeepEvidence(const v1::TickRequest& older, v1::TickRequest& request
 bool TickQueue::Add(v1::TickRequest request) {
   const std::scoped_lock lock(mutex_);
   if (reason_) return false;
-  if (!level_and_match_) {
-    level_and_match_ = {request.level_id(), request.match_id()};
+  if (!std::exchange(has_begun_, true)) {
+    level_id_ = request.level_id();
+    match_id_ = request.match_id();
     first_ = {std::move(request), Match::Clock::now()};
   } else if (const absl::Status status = Supersede(request); status.ok()) {
     const uint32_t skipped = newest_ ? newest_->skipped + 1 : 0;
@@ -44,10 +45,9 @@ bool TickQueue::Add(v1::TickRequest request) {
 absl::Status TickQueue::Supersede(v1::TickRequest& request) {
   // After the first, the stream's own memory is newer than any token.
   request.clear_token();
-  const auto& [level_id, match_id] = *level_and_match_;
-  if (request.level_id() != level_id || request.match_id() != match_id) {
+  if (request.level_id() != level_id_ || request.match_id() != match_id_) {
     return InvalidArgument("{}: it differs from the first tick's; open a stream for each match",
-                           request.level_id() != level_id ? "level_id" : "match_id");
+                           request.level_id() != level_id_ ? "level_id" : "match_id");
   }
   if (!newest_) return absl::OkStatus();
   v1::TickRequest& older = newest_->request;

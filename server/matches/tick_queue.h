@@ -37,7 +37,9 @@ class TickQueue {
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<std::pair<std::string, std::string>> level_and_match_;
+  bool has_begun_ = false;
+  std::string level_id_;
+  std::string match_id_;
   std::optional<Waiting> first_;
   std::optional<Waiting> newest_;
   std::optional<absl::Status> reason_;

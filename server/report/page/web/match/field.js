@@ -207,7 +207,8 @@ export class Field {
     }
     painter.stroke(this.#drawings.regions.path(regions), REGION.pen);
     for (const evidence of data.evidence) {
-      if (evidence.frame > frame || time - frames.times[evidence.frame] > EVIDENCE_SECONDS) continue;
+      if (evidence.frame > frame || time - frames.times[evidence.frame] > EVIDENCE_SECONDS)
+        continue;
       const radius = Math.max(evidence.radius / plane.spacing, 8 / this.#scale);
       painter.stroke(circleOf({ centre: plane.toLattice(evidence.place), radius }), EVIDENCE.pen);
     }
