@@ -10,12 +10,20 @@ add_link_options(-fsanitize=${SKULK_SANITIZERS})
 # As a shared library beside ASan, GCC's UBSan ignores log_path.
 add_link_options("$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 
-# ThreadSanitizer cannot see the locks inside Debian's TBB, and would report every parallel loop.
 if(SKULK_SANITIZERS STREQUAL "thread")
+  # ThreadSanitizer cannot see the locks inside Debian's TBB, and would report every parallel loop.
   foreach(header blocked_range enumerable_thread_specific global_control parallel_for partitioner
                  task_arena task_scheduler_observer)
-    file(CONFIGURE OUTPUT "plain_threads/oneapi/tbb/${header}.h"
+    file(CONFIGURE OUTPUT "stand_ins/oneapi/tbb/${header}.h"
       CONTENT "#include \"tests/sanitizers/plain_threads.h\"\n")
   endforeach()
-  include_directories("${PROJECT_BINARY_DIR}/plain_threads")
+  # Under it, this header gives a map members that it lacks in Debian's compiled Protobuf.
+  file(CONFIGURE OUTPUT stand_ins/google/protobuf/map_field.h CONTENT [[
+#pragma GCC system_header
+#pragma push_macro("__SANITIZE_THREAD__")
+#undef __SANITIZE_THREAD__
+#include_next <google/protobuf/map_field.h>
+#pragma pop_macro("__SANITIZE_THREAD__")
+]])
+  include_directories("${PROJECT_BINARY_DIR}/stand_ins")
 endif()

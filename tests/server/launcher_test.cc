@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <future>
+#include <memory>
 
 #include "server/jobs/priority.h"
 
@@ -13,12 +14,12 @@ namespace {
 
 TEST(Launcher, WorkDoesNotInheritAJobsPriority) {
   Launcher launcher;
-  std::promise<int> policy;
-  std::future<int> told = policy.get_future();
+  const auto policy = std::make_shared<std::promise<int>>();
+  std::future<int> told = policy->get_future();
   std::thread([&] {
     LowerPriority(Priority::kJob);
     EXPECT_EQ(sched_getscheduler(gettid()), SCHED_IDLE);
-    launcher.Launch([&] { policy.set_value_at_thread_exit(sched_getscheduler(gettid())); });
+    launcher.Launch([policy] { policy->set_value(sched_getscheduler(gettid())); });
   }).join();
   EXPECT_EQ(told.get(), sched_getscheduler(gettid()));
 }
