@@ -41,7 +41,7 @@ add_executable(server_test
   server/access_test.cc server/cache_test.cc server/cores_test.cc server/launcher_test.cc
   server/schema_test.cc server/store_test.cc server/tick_queue_test.cc server/worker_pool_test.cc)
 target_link_libraries(server_test PRIVATE
-  skulk_access skulk_formats skulk_matches skulk_postgres GTest::gmock_main)
+  skulk_access skulk_formats skulk_matches skulk_postgres skulk_reference GTest::gmock_main)
 gtest_discover_tests(server_test DISCOVERY_MODE PRE_TEST)
 
 # It finds messages by name, so the linker must keep those that no code mentions.

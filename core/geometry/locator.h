@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/heap.h"
 #include "core/geometry/mesh.h"
 
 namespace skulk {
@@ -33,7 +34,7 @@ class Locator {
   // The point nearest to `point` that an included triangle contains, if there is one.
   std::optional<Point> Nearest(Point point, TriangleFilter include) const;
 
-  size_t Bytes() const { return buckets_.size() * sizeof(uint32_t); }
+  size_t Bytes() const { return HeapBytes(buckets_); }
 
  private:
   size_t BucketOf(Point point) const;

@@ -1,5 +1,6 @@
 #include "core/geometry/mesh.h"
 
+#include "core/base/heap.h"
 #include "core/geometry/predicates.h"
 #include "core/geometry/rings.h"
 
@@ -30,9 +31,7 @@ Point Mesh::NearestPointIn(uint32_t triangle, Point point) const {
   return nearest;
 }
 
-size_t Mesh::Bytes() const {
-  return vertices.size() * sizeof(Point) + 2 * origins.size() * sizeof(uint32_t);
-}
+size_t Mesh::Bytes() const { return HeapBytes(vertices) + HeapBytes(origins) + HeapBytes(twins); }
 
 Components FindComponents(const Mesh& mesh, TriangleFilter include,
                           absl::FunctionRef<bool(uint32_t)> joins) {

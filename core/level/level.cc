@@ -1,5 +1,6 @@
 #include "core/level/level.h"
 
+#include "core/base/heap.h"
 #include "core/base/status.h"
 #include "core/level/gaps.h"
 #include "core/level/scene.h"
@@ -24,6 +25,44 @@ void NoteGaps(const Layout& layout, double size, Notes& notes) {
     notes.Add(NoteCode::kGap, gap.corner,
               "barriers: sight leaks through a gap of {:.3g} between walls", gap.Width());
   }
+}
+
+size_t BytesOf(const Polyline& line) { return HeapBytes(line); }
+size_t BytesOf(const Pile& pile) { return HeapBytes(pile.switched); }
+size_t BytesOf(const Switch& a_switch) { return HeapBytes(a_switch.key); }
+size_t BytesOf(const Note& note) { return HeapBytes(note.message); }
+size_t BytesOf(const Polygon& polygon);
+size_t BytesOf(const Barrier& barrier);
+
+template <typename Element>
+size_t BytesOf(const std::vector<Element>& list) {
+  size_t bytes = HeapBytes(list);
+  for (const Element& element : list) bytes += BytesOf(element);
+  return bytes;
+}
+
+template <typename Feature>
+size_t BytesOf(const std::map<std::string, Feature>& features) {
+  size_t bytes = HeapBytes(features);
+  for (const auto& [name, feature] : features) bytes += BytesOf(feature);
+  return bytes;
+}
+
+size_t BytesOf(const Polygon& polygon) { return BytesOf(polygon.outline) + BytesOf(polygon.holes); }
+
+size_t BytesOf(const Barrier& barrier) {
+  return HeapBytes(barrier.switch_key) +
+         std::visit([](const auto& shape) { return BytesOf(shape); }, barrier.shape);
+}
+
+size_t BytesOf(const LevelDefinition& definition) {
+  return BytesOf(definition.floors) + BytesOf(definition.barriers) + BytesOf(definition.routes) +
+         HeapBytes(definition.points) + BytesOf(definition.regions);
+}
+
+size_t BytesOf(const Layout& layout) {
+  return layout.mesh.Bytes() + BytesOf(layout.switches) + BytesOf(layout.piles) +
+         HeapBytes(layout.triangle_piles) + HeapBytes(layout.edge_piles);
 }
 
 }  // namespace
@@ -83,11 +122,8 @@ void Level::NoteFeaturesInWalls() {
 }
 
 size_t Level::Bytes() const {
-  const size_t indices = layout_.triangle_piles.size() + layout_.edge_piles.size();
-  return VertexCount(definition_) * sizeof(Point) + definition_.barriers.size() * sizeof(Barrier) +
-         mesh().Bytes() + locator_.Bytes() + indices * sizeof(uint32_t) +
-         layout_.piles.size() * sizeof(Pile) +
-         (notes_.repairs.size() + notes_.warnings.size()) * 2 * sizeof(Note);
+  return sizeof(Level) + BytesOf(definition_) + BytesOf(layout_) + BytesOf(notes_.repairs) +
+         BytesOf(notes_.warnings) + locator_.Bytes();
 }
 
 }  // namespace skulk

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/heap.h"
 #include "core/level/scene.h"
 
 namespace skulk {
@@ -58,8 +59,7 @@ class SightMap {
   bool lattice_is_faithful() const { return lattice_is_faithful_; }
 
   size_t Bytes() const {
-    return corners_.size() * (sizeof(Corner) + sizeof(Segment) + sizeof(Links)) +
-           cells_.size() * sizeof(uint32_t);
+    return HeapBytes(corners_) + HeapBytes(sides_) + HeapBytes(links_) + HeapBytes(cells_);
   }
 
  private:

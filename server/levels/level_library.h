@@ -17,7 +17,11 @@ struct CompiledLevel {
   CompiledLevel(std::string level_id, std::unique_ptr<const Level> compiled)
       : id(std::move(level_id)), level(std::move(compiled)), sight(*level) {}
 
-  int64_t Bytes() const { return static_cast<int64_t>(level->Bytes() + sight.Bytes()); }
+  int64_t Bytes() const {
+    // The cache's own records of it, which matter where there are thousands of small levels.
+    constexpr size_t kRecordBytes = 640;
+    return static_cast<int64_t>(kRecordBytes + sizeof(*this) + level->Bytes() + sight.Bytes());
+  }
 
   std::string id;
   std::unique_ptr<const Level> level;

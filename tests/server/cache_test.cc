@@ -1,8 +1,11 @@
+#include <malloc.h>
+
 #include <latch>
 #include <thread>
 
 #include "server/levels/level_library.h"
 #include "server/store/sqlite.h"
+#include "tests/reference/random_levels.h"
 #include "tests/support.h"
 
 namespace skulk {
@@ -37,6 +40,53 @@ TEST_F(CacheTest, DropsTheLeastRecentlyUsed) {
   EXPECT_EQ(compilations, 3);
   Get(cache, "b");
   EXPECT_EQ(compilations, 4);
+}
+
+int64_t AllocatedBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+}
+
+LevelDefinition HallOfDoors(int side) {
+  LevelDefinition hall =
+      Defined(fmt::format("POLYGON ((0 0, {0} 0, {0} {0}, 0 {0}))", 2 * side + 1));
+  for (int row = 0; row < side; ++row) {
+    for (int column = 0; column < side; ++column) {
+      const Point corner = {2.0 * column + 1, 2.0 * row + 1};
+      const Ring square = {corner, corner + Point{1, 0}, corner + Point{1, 1},
+                           corner + Point{0, 1}};
+      const std::string name = fmt::format("the door in row {} and column {}", row, column);
+      hall.barriers.push_back({.shape = Polygon{square}, .switch_key = row == 0 ? name : ""});
+      hall.regions[name] = {Polygon{square}};
+    }
+  }
+  return hall;
+}
+
+TEST_F(CacheTest, CountsWhatItsLevelsHoldOnTheHeap) {
+  if (AllocatedBytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the allocator";
+  const auto expect_counted = [&](int levels, const auto& define) {
+    Cache cache(INT64_MAX, metrics);
+    const auto add = [&](int seed) {
+      const std::string id = fmt::format("{:064}", seed);
+      const auto compile = [&]() -> Compilation {
+        return std::make_shared<const CompiledLevel>(id, Level::Compile(define(seed)).value());
+      };
+      return cache.Get<CompiledLevel>(id, compile).value()->Bytes();
+    };
+    add(0);  // The first also pays for what libraries keep.
+    const int64_t before = AllocatedBytes();
+    int64_t counted = 0;
+    for (int seed = 1; seed <= levels; ++seed) counted += add(seed);
+    EXPECT_NEAR(static_cast<double>(AllocatedBytes() - before) / static_cast<double>(counted), 1,
+                0.1)
+        << levels << " levels";
+  };
+  expect_counted(1000, [](int) { return Defined("POLYGON ((0 0, 1 0, 0 1))"); });
+  expect_counted(200, [](int seed) {
+    return reference::LevelMaker(seed).Definition(reference::LevelMaker::Contents::kEveryKind);
+  });
+  expect_counted(5, [](int seed) { return HallOfDoors(25 + seed); });
 }
 
 TEST_F(CacheTest, CompilesOnceWhileOtherLevelsAreServed) {
