@@ -50,7 +50,8 @@ def mixed_round(replica, turn, folder):
 
 
 def test_memory_is_flat_over_ten_minutes(cluster, tmp_path):
-    replica = cluster.add("--cache-mib", "64", "--keep-days", "0.0005")
+    # The cache is small enough to fill early, for its growth would hide a leak.
+    replica = cluster.add("--cache-mib", "2", "--keep-days", "0.0005")
     minutes = [[] for _ in range(10)]
     start = time.monotonic()
     for turn in itertools.count():
@@ -66,7 +67,7 @@ def test_memory_is_flat_over_ten_minutes(cluster, tmp_path):
     )
     print(f"\n{turn} rounds. MB in each minute:", *(f"{each:.0f}" for each in used))
     print("Of those, in the cache:", *(f"{each:.0f}" for each in cached))
-    assert statistics.mean(used[7:]) < 1.1 * statistics.mean(used[2:5])
+    assert statistics.mean(used[7:]) < 1.03 * statistics.mean(used[2:5])
 
 
 async def hold_matches(replica, count):
